@@ -1,0 +1,166 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, mkdtempSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import { newestServer } from '../../src/cluster/binaries.js';
+import { failureWithLog, initialise, launch, SUPERUSER } from '../../src/cluster/postgres-server.js';
+
+export interface TestServer {
+  url: string;
+  port: number;
+  /** Changes with each `start()`. */
+  readonly pid: number;
+  /** The server's data directory. */
+  dir: string;
+  /** Ends the server abruptly and keeps its files. */
+  crash(): Promise<void>;
+  /** Starts it again on the same port and files, after `crash()` or a kill. */
+  start(): Promise<void>;
+  /** Ends the server and removes its files. */
+  stop(): Promise<void>;
+}
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+// Reads the server's current process id until its input closes, which happens however the tests end.
+const JANITOR = `
+  while read -r line; do pid=$line; done
+  if [ -n "$pid" ]; then kill -s "$2" "$pid"; kill -s CONT "$pid"; fi
+  rm -rf "$1" || { sleep 2; rm -rf "$1"; }`;
+
+/** A temporary directory that is removed, and its server ended, even if this process is killed. */
+function scratch(name: string, signal: 'QUIT' | 'KILL') {
+  const root = mkdtempSync(join(tmpdir(), `stockhold-test-${name}-`));
+  const janitor = spawn('sh', ['-c', JANITOR, 'janitor', root, signal], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  janitor.unref();
+  (janitor.stdin as any).unref();
+  return { root, log: join(root, 'server.log'), signal, janitor };
+}
+
+const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
+
+async function ended(child: ChildProcess, end: () => void) {
+  if (!isRunning(child)) return;
+  child.ref();
+  end();
+  await once(child, 'exit');
+}
+
+async function supervise(
+  { log, signal, janitor }: ReturnType<typeof scratch>,
+  address: Pick<TestServer, 'url' | 'port' | 'dir'>,
+  run: () => ChildProcess,
+  ping: () => Promise<void>,
+): Promise<TestServer> {
+  let child: ChildProcess;
+  const report = (pid = '') => janitor.stdin.writable && janitor.stdin.write(`${pid}\n`);
+  const server: TestServer = {
+    ...address,
+    get pid() {
+      return child.pid!;
+    },
+    async start() {
+      const deadline = Date.now() + 45_000;
+      while (Date.now() < deadline) {
+        // A killed server's backends, or a passing client socket on its port, can fail a launch.
+        if (!child || !isRunning(child)) {
+          child = run().once('exit', () => report());
+          await once(child, 'spawn');
+          report(String(child.pid));
+        }
+        try {
+          return await ping();
+        } catch {
+          await sleep(50);
+        }
+      }
+      throw failureWithLog(`The test server at ${address.url} did not start.`, log);
+    },
+    crash: () =>
+      ended(child, () => {
+        child.kill(`SIG${signal}`);
+        child.kill('SIGCONT');
+      }),
+    async stop() {
+      await server.crash();
+      await ended(janitor, () => janitor.stdin.end());
+    },
+  };
+  await server.start();
+  return server;
+}
+
+export async function startPostgres(
+  options: { durable?: boolean; settings?: Record<string, string> } = {},
+): Promise<TestServer> {
+  const installation = newestServer();
+  const place = scratch('postgres', 'QUIT');
+  // Lets a test running as root point PostgreSQL's own tools at the data directory.
+  chmodSync(place.root, 0o711);
+  const server = { installation, dir: join(place.root, 'data'), log: place.log };
+  await initialise(server, ['--auth=trust', '--no-sync']);
+  const port = await freePort();
+  const url = `postgres://${SUPERUSER}@127.0.0.1:${port}/postgres`;
+  const settings = {
+    listen_addresses: '127.0.0.1',
+    port: String(port),
+    unix_socket_directories: '',
+    max_connections: '500',
+    ...(options.durable ? {} : { fsync: 'off', full_page_writes: 'off' }),
+    ...options.settings,
+  };
+  return supervise(
+    place,
+    { url, port, dir: server.dir },
+    () => launch(server, settings),
+    async () => {
+      const client = new pg.Client(url);
+      await client.connect();
+      await client.end();
+    },
+  );
+}
+
+export async function startRedis(options: { port?: number } = {}): Promise<TestServer> {
+  const place = scratch('redis', 'KILL');
+  const port = options.port ?? (await freePort());
+  const url = `redis://127.0.0.1:${port}`;
+  const settings = {
+    bind: '127.0.0.1',
+    port: String(port),
+    dir: place.root,
+    logfile: place.log,
+    save: '',
+    databases: '1024',
+  };
+  const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
+  return supervise(
+    place,
+    { url, port, dir: place.root },
+    () => {
+      const child = spawn('redis-server', args, { stdio: 'ignore' });
+      child.unref();
+      return child;
+    },
+    async () => {
+      const client = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
+      client.on('error', () => undefined);
+      await client.connect();
+      await client.quit();
+    },
+  );
+}
