@@ -1,0 +1,30 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail, root, runStep, say } from './run.js';
+
+const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
+const isPresent = (path) => existsSync(join(root, path, 'package.json'));
+
+export function hasDevPackages() {
+  return Object.keys(readJson('package.json').devDependencies).every((name) =>
+    isPresent(join('node_modules', name)),
+  );
+}
+
+function matchesLockfile(withDev) {
+  return Object.entries(readJson('package-lock.json').packages)
+    .filter(([path, locked]) => path && !locked.optional && !locked.devOptional && (withDev || !locked.dev))
+    .every(([path, locked]) => isPresent(path) && readJson(path, 'package.json').version === locked.version);
+}
+
+/** A built checkout can serve from `npm ci --omit=dev`; building and testing need the rest. */
+export function ensurePackages({ withDev }) {
+  // The dependencies require() ES modules, which every supported version of Node can do.
+  if (!process.features.require_module) {
+    fail(`Stockhold needs Node ${readJson('package.json').engines.node}; this is ${process.version}.`);
+  }
+  if (matchesLockfile(withDev) && (!withDev || hasDevPackages())) return;
+  say('Installing packages with "npm ci".');
+  // No package needs its install script, and the project's own would start a second build.
+  runStep('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--dry-run=false']);
+}
