@@ -1,14 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findInstallations, installAdvice, type Installation, newestServer } from './binaries.js';
 import { initialise, type Server, serverAccount } from './postgres-server.js';
 
 function installationFor(dir: string): Installation {
   const versionFile = join(dir, 'PG_VERSION');
+  // Root sees into any directory; to others, someone else's cluster would look like no cluster.
+  if (process.getuid?.() !== 0 || existsSync(versionFile)) assertOwnData(dir);
   if (!existsSync(versionFile)) {
     throw new Error(
-      `${dir} holds files that are not a PostgreSQL cluster. They were left untouched. ` +
-        'Move them away, or set STOCKHOLD_DATA_DIR to another directory.',
+      `${dir} is not a PostgreSQL cluster. It was left untouched. ` +
+        'Move it away, or set STOCKHOLD_DATA_DIR to another directory.',
     );
   }
   const major = Number.parseInt(readFileSync(versionFile, 'utf8'), 10);
@@ -47,10 +49,7 @@ function makeDataDir(dataDir: string): string {
 export async function prepareCluster(dataDir: string): Promise<Server> {
   const root = makeDataDir(dataDir);
   const paths = { dir: join(root, 'postgres'), log: join(root, 'postgres.log') };
-  if (existsSync(paths.dir)) {
-    assertOwnData(paths.dir);
-    if (readdirSync(paths.dir).length > 0) return { ...paths, installation: installationFor(paths.dir) };
-  }
+  if (existsSync(paths.dir)) return { ...paths, installation: installationFor(paths.dir) };
   const server = { ...paths, installation: newestServer() };
   await initialise(server, ['--auth-local=trust', '--auth-host=reject', '--data-checksums']);
   return server;

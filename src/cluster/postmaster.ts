@@ -31,6 +31,10 @@ export function postmasterPid(dir: string): number | undefined {
   return pid !== undefined && isPostmaster(pid) ? pid : undefined;
 }
 
+export function isStopping(dir: string): boolean {
+  return /^stopping/m.test(readFileSync(join(dir, 'postmaster.pid'), 'utf8'));
+}
+
 /**
  * PostgreSQL honours a lock file as long as anything has the id in it. Removing such a file is safe:
  * the server's shared memory still keeps a second one out while any backend of the first lives.

@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -5,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { prepareCluster } from './cluster-files.js';
 import { dirAsServerSees, failureWithLog, launch, type Server, SUPERUSER } from './postgres-server.js';
-import { postmasterPid, removeStaleLock, stopPostmaster } from './postmaster.js';
+import { isStopping, postmasterPid, removeStaleLock, stopPostmaster } from './postmaster.js';
 import { prepareSocketDir, SOCKET_NAME, SOCKET_PORT } from './socket-dir.js';
 
 export interface PrivateCluster {
@@ -38,9 +39,9 @@ const TUNING = {
 const USERS_LOCK = "hashtext('stockhold'), hashtext('private cluster')";
 
 /** Long enough for the backends of a killed server to notice and exit, which a new one waits for. */
-const LAUNCH_PATIENCE_MS = 5_000;
-/** Long enough to replay `max_wal_size` of log on a slow disk. */
-const RECOVERY_PATIENCE_MS = 600_000;
+const START_PATIENCE_MS = 5_000;
+/** Further time for a server that is alive but has yet to open its socket. */
+const BUSY_MACHINE_MS = 30_000;
 const CANNOT_CONNECT_NOW = '57P03';
 
 async function takeIfAlone(session: pg.Client): Promise<boolean> {
@@ -87,31 +88,30 @@ class Cluster implements PrivateCluster {
   }
 
   private async startAndJoin(): Promise<pg.Client> {
-    const began = Date.now();
-    let lastSeenBusy = began;
-    let launched: Promise<unknown> | undefined;
+    let deadline = Date.now() + START_PATIENCE_MS;
+    let launched: ChildProcess | undefined;
+    let nextLaunch = 0;
     for (;;) {
-      try {
-        return await this.join();
-      } catch (error) {
-        if ((error as pg.DatabaseError).code === CANNOT_CONNECT_NOW || launched) lastSeenBusy = Date.now();
+      const outcome = await this.join().catch((error: unknown) => error as pg.DatabaseError);
+      if (outcome instanceof pg.Client) return outcome;
+      // The server is replaying its log or writing its last checkpoint, which takes as long as it takes.
+      if (outcome.code === CANNOT_CONNECT_NOW) deadline = Date.now() + START_PATIENCE_MS;
+
+      const launching = launched?.exitCode === null && launched.signalCode === null;
+      if (Date.now() > deadline + (launching ? BUSY_MACHINE_MS : 0)) {
+        const summary = `The private PostgreSQL cluster did not start (${outcome.message}).`;
+        throw failureWithLog(summary, this.server.log);
       }
-      if (Date.now() - lastSeenBusy > LAUNCH_PATIENCE_MS || Date.now() - began > RECOVERY_PATIENCE_MS) break;
-      if (!launched && postmasterPid(this.server.dir) === undefined) {
-        const before = lastSeenBusy;
-        const failed = async () => {
-          await sleep(250);
-          // A launch that fails is no sign of life.
-          [launched, lastSeenBusy] = [undefined, before];
-        };
-        launched = once(this.launch(), 'exit').then(failed, failed);
+      if (!launching && Date.now() >= nextLaunch && postmasterPid(this.server.dir) === undefined) {
+        launched = this.launch();
+        await once(launched, 'spawn');
+        nextLaunch = Date.now() + 250;
       }
       await sleep(25);
     }
-    throw failureWithLog('The private PostgreSQL cluster did not start.', this.server.log);
   }
 
-  private launch() {
+  private launch(): ChildProcess {
     const { dir } = this.server;
     removeStaleLock(join(dir, 'postmaster.pid'));
     removeStaleLock(join(prepareSocketDir(dir), `${SOCKET_NAME}.lock`));
@@ -131,8 +131,9 @@ class Cluster implements PrivateCluster {
     try {
       await session.connect();
       this.owned = await takeIfAlone(session);
-      // Waits for a process that is stopping the server, and then fails, to start it afresh.
       await session.query(`SELECT pg_advisory_lock_shared(${USERS_LOCK})`);
+      // The lock may have come free only because its holder is shutting the server down.
+      if (isStopping(this.server.dir)) throw new Error('the server is shutting down');
       if (this.owned) await session.query(`SELECT pg_advisory_unlock(${USERS_LOCK})`);
       return session;
     } catch (error) {

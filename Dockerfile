@@ -1,0 +1,24 @@
+FROM node:22-trixie-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-trixie-slim
+# pg_dump and pg_restore, for `stockhold backup` and `stockhold restore`.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends postgresql-client \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /app/package.json /app/
+COPY --from=build /app/node_modules /app/node_modules
+COPY --from=build /app/dist /app/dist
+RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/stockhold
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000
+USER node
+WORKDIR /home/node
+EXPOSE 3000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
+    CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/readyz`).then((r) => process.exit(r.ok ? 0 : 1))"]
+ENTRYPOINT ["stockhold"]
+CMD ["serve"]
