@@ -1,0 +1,28 @@
+/** A problem or a note. `row` is the number that the user's spreadsheet shows; null is the whole file. */
+export interface Remark {
+  row: number | null;
+  column: string | null;
+  message: string;
+}
+
+/** The file cannot be read at all, so `skipInvalid` does not help. */
+export class UnreadableFile extends Error {
+  readonly problem: Remark;
+
+  constructor(message: string, row: number | null = null, column: string | null = null) {
+    super(message);
+    this.problem = { row, column, message };
+  }
+}
+
+export class FileTooLarge extends Error {}
+
+/** Why one cell cannot be used. Returned, not thrown: a file may hold a million of them. */
+export class BadValue {
+  constructor(readonly message: string) {}
+}
+
+/** A user's text as a message shows it. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
