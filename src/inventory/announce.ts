@@ -1,0 +1,58 @@
+import { placeOf } from './balances.js';
+import type { Books } from './books.js';
+import { census } from './census.js';
+import { dateOf, instantOf } from './dates.js';
+import type { Balance, EventType, Level, Line, Order } from './records.js';
+import { ANY_TERMS, availableUpTo } from './sellable.js';
+import type { Stock } from './stock.js';
+
+/** How long before a lot stops being sellable `lot.expiring` is sent. */
+export const EXPIRY_NOTICE_DAYS = 30;
+
+export function announceOrder(books: Books, type: EventType, order: Order, lines: readonly Line[]): void {
+  const { id, reference, status, version, expiresAt } = order;
+  books.emit(type, {
+    id,
+    reference,
+    status,
+    version,
+    expiresAt: expiresAt === null ? null : instantOf(expiresAt),
+    lines,
+  });
+}
+
+/** Compares with the level last announced, so each crossing is told once, whatever caused it. */
+export function announceLevel(books: Books, stock: Stock): void {
+  const { item, sku } = stock;
+  if (item.components) return;
+  const { lowStockThreshold, level: before } = item;
+  const available = availableUpTo(books, stock, ANY_TERMS, (lowStockThreshold ?? 0) + 1);
+  let level: Level = available > (lowStockThreshold ?? 0) ? 'ok' : 'low';
+  if (available === 0) level = 'out';
+  if (level === before || (before === null && level === 'out')) return;
+
+  books.journal.update(item, { level });
+  // An item's first stock crosses nothing.
+  if (before === null) return;
+  if (before === 'ok' && lowStockThreshold !== null) {
+    books.emit('stock.low', { sku, available, lowStockThreshold });
+  }
+  if (level === 'out') books.emit('stock.out', { sku, available });
+  if (before === 'out')
+    books.emit('stock.back', { sku, available: census(books, stock, ANY_TERMS).available });
+}
+
+export function announceExpiry(books: Books, stock: Stock, balance: Balance): void {
+  const { lot, location } = balance;
+  if (lot?.expiresOn == null || balance.onHand === 0 || lot.notice === 'expired') return;
+  const daysLeft = lot.expiresOn - location.today;
+  if (daysLeft > EXPIRY_NOTICE_DAYS + stock.item.minShelfLifeDays) return;
+  const notice = daysLeft < 0 ? 'expired' : 'expiring';
+  if (notice === lot.notice) return;
+  books.journal.update(lot, { notice });
+  books.emit(`lot.${notice}`, {
+    ...placeOf(balance),
+    expiresOn: dateOf(lot.expiresOn),
+    onHand: balance.onHand,
+  });
+}

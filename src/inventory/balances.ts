@@ -1,0 +1,85 @@
+import { LIMITS } from '../limits.js';
+import type { Books } from './books.js';
+import type { Balance, Cause, Counters, Location, Lot, MovementKind } from './records.js';
+import { quoted, Refusal } from './refusal.js';
+import type { Stock } from './stock.js';
+
+const EMPTY: Counters = { onHand: 0, held: 0, committed: 0 };
+
+export const lotCodeOf = (balance: Balance): string | null => balance.lot?.code ?? null;
+
+export const placeOf = (balance: Balance) => ({
+  sku: balance.sku,
+  location: balance.location.code,
+  lot: lotCodeOf(balance),
+});
+
+export function describe(balance: Balance): string {
+  const lot = balance.lot ? `lot ${quoted(balance.lot.code)} of ` : '';
+  return `${lot}${quoted(balance.sku)} at ${quoted(balance.location.code)}`;
+}
+
+/** A lot must come from `findLot`, so that all its balances are known. */
+export function balanceFor(books: Books, stock: Stock, location: Location, lot: Lot | null): Balance {
+  const known = stock.balanceAt(location.code, lot);
+  if (known) return known;
+  const balance: Balance = {
+    kind: 'balance',
+    row: null,
+    sku: stock.sku,
+    location,
+    lot,
+    onHand: 0,
+    held: 0,
+    committed: 0,
+    countedAt: null,
+    movedAt: null,
+    stored: EMPTY,
+    allocations: [],
+  };
+  books.journal.append(stock.balances, balance);
+  if (lot) books.journal.append(lot.balances, balance);
+  stock.sorted = false;
+  return balance;
+}
+
+/** The only way that a balance's counters change, so the ledger always adds up to them. */
+export function move(
+  books: Books,
+  balance: Balance,
+  kind: MovementKind,
+  { onHand = 0, held = 0, committed = 0 }: Partial<Counters>,
+  reservationId: string | null,
+  cause: Cause | null = null,
+): void {
+  books.journal.update(balance, {
+    onHand: balance.onHand + onHand,
+    held: balance.held + held,
+    committed: balance.committed + committed,
+    movedAt: onHand !== 0 && kind !== 'counted' ? books.now : balance.movedAt,
+  });
+  const { client } = books;
+  books.journal.append(books.movements, {
+    kind,
+    balance,
+    onHand,
+    held,
+    committed,
+    client,
+    reservationId,
+    cause,
+  });
+}
+
+export function refuseOverfill(stock: Stock, balance: Balance, added: number): Refusal | null {
+  if (balance.onHand + added > LIMITS.onHand) {
+    return new Refusal('quantity_exceeded', `${describe(balance)} would pass ${LIMITS.onHand} units.`);
+  }
+  if (stock.item.tracking !== 'serial' || !balance.lot) return null;
+  if (balance.lot.balances.reduce((sum, it) => sum + it.onHand, added) <= 1) return null;
+  return new Refusal(
+    'quantity_exceeded',
+    `Serial number ${quoted(balance.lot.code)} of ${quoted(stock.sku)} is one unit; this would put more in stock.`,
+    placeOf(balance),
+  );
+}

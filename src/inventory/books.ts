@@ -1,0 +1,94 @@
+import { Journal } from './journal.js';
+import { gather, Reader } from './reader.js';
+import type { DomainEvent, EventType, Location, Lot, Movement, Reservation } from './records.js';
+import { quoted, Refusal } from './refusal.js';
+import type { Stock } from './stock.js';
+
+/** The ledger's name for what time and sweeps do. No client may have it. */
+export const SYSTEM = 'system';
+
+/** The state that one batch decides against, and the changes that it has decided on. */
+export class Books {
+  readonly journal = new Journal();
+  readonly reader = new Reader();
+  /** Null: looked for, and there is no such item or reservation. */
+  readonly stocks = new Map<string, Stock | null>();
+  readonly reservations = new Map<string, Reservation | null>();
+  /** References taken in this batch. */
+  readonly references = new Map<string, Reservation>();
+  readonly movements: Movement[] = [];
+  readonly events: DomainEvent[] = [];
+  readonly sellableLocations: Location[];
+  /** Who sent the command being decided. */
+  client = SYSTEM;
+
+  constructor(
+    readonly now: number,
+    /** In order of priority. */
+    readonly locations: Map<string, Location>,
+    /** Makes ids that sort by age. */
+    readonly newId: () => string,
+    /** Nothing is locked and nothing will be written. */
+    readonly readOnly: boolean,
+  ) {
+    this.sellableLocations = [...locations.values()].filter((location) => location.sellable);
+  }
+
+  findStock(sku: string): Stock | null {
+    const stock = this.stocks.get(sku);
+    return stock === undefined ? this.reader.lock('skus', sku) : stock;
+  }
+
+  /** For an item that a stored record names. Items are never deleted. */
+  stock(sku: string): Stock {
+    const stock = this.findStock(sku);
+    if (!stock) throw new Error(`item ${quoted(sku)} is referred to but does not exist`);
+    return stock;
+  }
+
+  namedStock(sku: string): Stock | Refusal {
+    return this.findStock(sku) ?? new Refusal('unknown_sku', `No item has the SKU ${quoted(sku)}.`, { sku });
+  }
+
+  namedLocation(code: string): Location | Refusal {
+    return (
+      this.locations.get(code) ??
+      new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code })
+    );
+  }
+
+  findReservation(id: string): Reservation | null {
+    const reservation = this.reservations.get(id);
+    return reservation === undefined ? this.reader.lock('reservationIds', id) : reservation;
+  }
+
+  /** The lot with all its balances. */
+  findLot(stock: Stock, code: string): Lot | null {
+    // An item made in this batch has no stored lots.
+    if (stock.item.row !== null) this.reader.get('lot', { sku: stock.sku, code });
+    return stock.lots.get(code) ?? null;
+  }
+
+  /** Asks for all the lots that a request names at once, in place of one a round trip. */
+  readLots(lines: readonly { sku: string; lot?: string | null }[]): void {
+    gather(lines, ({ sku, lot }) => {
+      const stock = this.stocks.get(sku);
+      if (stock?.tracked && lot) this.findLot(stock, lot);
+    });
+  }
+
+  /** What time does is not the caller's doing, though it happens during their command. */
+  asSystem(act: () => void): void {
+    const { client } = this;
+    this.client = SYSTEM;
+    try {
+      act();
+    } finally {
+      this.client = client;
+    }
+  }
+
+  emit(type: EventType, data: object): void {
+    this.journal.append(this.events, { type, data });
+  }
+}

@@ -1,0 +1,181 @@
+import { announceExpiry } from '../announce.js';
+import { balanceFor, describe, move, placeOf, refuseOverfill } from '../balances.js';
+import type { Books } from '../books.js';
+import { census } from '../census.js';
+import type { Command } from '../command.js';
+import { instantOf } from '../dates.js';
+import { namedLot, receivedLot, stockToAdjust } from '../lots.js';
+import { gather } from '../reader.js';
+import { type Balance, type Cause, MAIN_LOCATION, type Reason } from '../records.js';
+import { invalidField, Refusal } from '../refusal.js';
+import { ANY_TERMS } from '../sellable.js';
+import { settleAll } from '../shortfall.js';
+import type { Stock } from '../stock.js';
+
+export type Change =
+  | { delta: number }
+  /** `expected: null` overwrites whatever is there. */
+  | { setTo: number; expected: number | null }
+  | { setTo: number; asOf: number };
+
+export type AdjustmentLine = Change & {
+  sku: string;
+  location?: string;
+  lot?: string | null;
+  expiresOn?: string | null;
+};
+
+export interface AdjustmentRequest {
+  reason: Reason;
+  reference?: string | null;
+  note?: string | null;
+  lines: AdjustmentLine[];
+}
+
+export interface AdjustedLine extends ReturnType<typeof placeOf> {
+  delta: number;
+  onHand: number;
+  /** Present when a later count had already been recorded. */
+  skipped?: true;
+}
+
+export interface AdjustmentView {
+  id: string;
+  lines: AdjustedLine[];
+}
+
+export function adjust(request: AdjustmentRequest, leaseToken?: string): Command<AdjustmentView> {
+  return {
+    lane: 'backoffice',
+    lines: request.lines,
+    decide(books) {
+      const { reason, reference, note } = request;
+      const adjustment = new Adjustment(books, { id: books.newId(), reason, reference, note }, leaseToken);
+      adjustment.prepare(request.lines);
+      for (const [index, line] of request.lines.entries()) {
+        const outcome = adjustment.apply(line, index);
+        if (outcome instanceof Refusal) return outcome;
+      }
+      return adjustment.finish();
+    },
+  };
+}
+
+/** Applies lines one by one, then settles the items once. */
+export class Adjustment {
+  private readonly lines: AdjustedLine[] = [];
+  private readonly balances = new Set<Balance>();
+
+  constructor(
+    private readonly books: Books,
+    private readonly cause: Cause,
+    private readonly leaseToken?: string,
+  ) {}
+
+  /** Asks for all that the lines will need in two round trips, in place of one or two for each. */
+  prepare(lines: readonly AdjustmentLine[]): void {
+    const { books } = this;
+    books.readLots(lines);
+    gather(lines, (line) => {
+      const stock = books.stocks.get(line.sku);
+      if (!stock || !('asOf' in line)) return;
+      const lot = line.lot ? stock.lots.get(line.lot) : null;
+      const balance = lot === undefined ? undefined : stock.balanceAt(line.location ?? MAIN_LOCATION, lot);
+      if (balance) this.movedSince(balance, line.asOf);
+    });
+  }
+
+  /** A refused line leaves nothing behind, so a caller may go on without it. */
+  apply(line: AdjustmentLine, index: number): AdjustedLine | Refusal {
+    const { mark } = this.books.journal;
+    const outcome = this.change(line, index);
+    if (outcome instanceof Refusal) this.books.journal.rollBackTo(mark);
+    else this.lines.push(outcome);
+    return outcome;
+  }
+
+  finish(): AdjustmentView {
+    const { books, cause, lines } = this;
+    const changed = lines.filter((line) => line.delta !== 0);
+    if (changed.length > 0) books.emit('stock.adjusted', { ...cause, lines: changed });
+    for (const balance of this.balances) announceExpiry(books, books.stock(balance.sku), balance);
+    settleAll(
+      books,
+      lines.map((line) => line.sku),
+    );
+    return { id: cause.id, lines };
+  }
+
+  private change(line: AdjustmentLine, index: number): AdjustedLine | Refusal {
+    const { books } = this;
+    const stock = stockToAdjust(books, line.sku, this.leaseToken);
+    if (stock instanceof Refusal) return stock;
+    const location = books.namedLocation(line.location ?? MAIN_LOCATION);
+    if (location instanceof Refusal) return location;
+    const known = 'delta' in line && line.delta < 0 ? namedLot(books, stock, line.lot) : null;
+    if (known instanceof Refusal) return known;
+    const lot = receivedLot(books, stock, line.lot, line.expiresOn);
+    if (lot instanceof Refusal) return lot;
+    const balance = balanceFor(books, stock, location, lot);
+
+    if ('asOf' in line && line.asOf < (balance.countedAt ?? -Infinity)) {
+      return { ...placeOf(balance), delta: 0, onHand: balance.onHand, skipped: true };
+    }
+    const delta = this.deltaOf(stock, balance, line, index);
+    if (delta instanceof Refusal) return delta;
+    const overfill = delta > 0 ? refuseOverfill(stock, balance, delta) : null;
+    if (overfill) return overfill;
+
+    if ('setTo' in line) books.journal.update(balance, { countedAt: 'asOf' in line ? line.asOf : books.now });
+    if (delta !== 0)
+      move(books, balance, 'setTo' in line ? 'counted' : 'adjusted', { onHand: delta }, null, this.cause);
+    this.balances.add(balance);
+    return { ...placeOf(balance), delta, onHand: balance.onHand };
+  }
+
+  private deltaOf(stock: Stock, balance: Balance, change: Change, index: number): number | Refusal {
+    const { books } = this;
+    const { onHand, sku } = balance;
+    if ('delta' in change) {
+      if (onHand + change.delta >= 0) return change.delta;
+      const { unavailable } = census(books, stock, ANY_TERMS);
+      const detail = `Cannot take ${-change.delta} from ${describe(balance)}: ${onHand} on hand.`;
+      const shortages = [{ sku, requested: -change.delta, available: onHand, unavailable }];
+      return new Refusal('insufficient_stock', detail, { shortages });
+    }
+    const stale = (why: string) =>
+      new Refusal('stale_count', `The count of ${describe(balance)} ${why}; count again.`, {
+        ...placeOf(balance),
+        onHand,
+      });
+    if ('expected' in change) {
+      const current = change.expected === null || change.expected === onHand;
+      return current
+        ? change.setTo - onHand
+        : stale(`expected ${change.expected ?? ''} on hand, but there are ${onHand}`);
+    }
+    if (change.asOf > books.now) {
+      return invalidField(
+        `lines[${index}].asOf`,
+        `must not be in the future; it is now ${instantOf(books.now)}`,
+      );
+    }
+    const moved = this.movedSince(balance, change.asOf);
+    if (change.setTo + moved >= 0) return change.setTo + moved - onHand;
+    return stale(`is ${change.setTo}, but ${-moved} have left since it was taken`);
+  }
+
+  /** Goods that came or went after an instant. What other counts corrected is not among them. */
+  private movedSince(balance: Balance, asOf: number): number {
+    const { books } = this;
+    if ((balance.movedAt ?? -Infinity) <= asOf) return 0;
+    const { sku, location, lot } = placeOf(balance);
+    let moved =
+      balance.row === null ? 0 : books.reader.get('movedSince', { sku, location, lot: lot ?? '', asOf });
+    if (balance.movedAt === books.now) {
+      for (const it of books.movements)
+        if (it.balance === balance && it.kind !== 'counted') moved += it.onHand;
+    }
+    return moved;
+  }
+}

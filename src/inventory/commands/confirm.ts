@@ -1,0 +1,87 @@
+import {
+  describeShortages,
+  insufficientStock,
+  isShort,
+  offersFor,
+  place,
+  shortagesOf,
+} from '../allocation.js';
+import { announceOrder } from '../announce.js';
+import { move } from '../balances.js';
+import type { Books } from '../books.js';
+import { allocatedOf, openOf, sum } from '../claims.js';
+import { invalidState, owedLines, refuseTakenReference, setDeadline, takeReference } from '../lifecycle.js';
+import { requireNoOverdue } from '../overdue.js';
+import type { Claim, Reservation, Shortage } from '../records.js';
+import { Refusal } from '../refusal.js';
+import { settleAll } from '../shortfall.js';
+import { onReservation, type Target } from './on-reservation.js';
+
+export function confirm(target: Target, expectedVersion?: number) {
+  return onReservation(target, [], (books, reservation) => {
+    const { status, version } = reservation;
+    if (status === 'released') return invalidState(reservation, 'it can no longer be confirmed');
+    if (reservation.lateShortages) return tooLate(reservation.lateShortages);
+    if (expectedVersion !== undefined && expectedVersion !== version) {
+      const detail = `The cart is at version ${version}, not ${expectedVersion}: it has changed since.`;
+      return new Refusal('stale_version', detail, { version });
+    }
+    if (status === 'expired') return confirmLate(books, reservation);
+    if (status !== 'held') return null;
+
+    const refusal = refuseMissing(books, reservation, (claim) => claim.shortfall > 0);
+    if (refusal) return refusal;
+    for (const claim of reservation.claims) {
+      for (const { balance, quantity } of claim.allocations) {
+        if (quantity > 0)
+          move(books, balance, 'confirmed', { held: -quantity, committed: quantity }, reservation.id);
+      }
+    }
+    markPaid(books, reservation);
+    return null;
+  });
+}
+
+/** Refuses a reservation in which some claim `lacks` units, reporting each such item. */
+export function refuseMissing(books: Books, reservation: Reservation, lacks: (claim: Claim) => boolean) {
+  const skus = new Set(reservation.claims.filter(lacks).map((claim) => claim.sku));
+  if (skus.size === 0) return null;
+  const offers = reservation.skus
+    .filter((sku) => skus.has(sku))
+    .map((sku) => {
+      const stock = books.stock(sku);
+      requireNoOverdue(books, stock);
+      const claims = reservation.claims.filter((claim) => claim.sku === sku);
+      return { stock, requested: sum(claims, openOf), inStock: sum(claims, allocatedOf) };
+    });
+  return insufficientStock(shortagesOf(books, offers, reservation));
+}
+
+function markPaid(books: Books, reservation: Reservation): void {
+  books.journal.update(reservation, { status: 'confirmed' });
+  setDeadline(books, reservation, null);
+  announceOrder(books, 'reservation.confirmed', reservation, owedLines(reservation));
+}
+
+function tooLate(shortages: Shortage[]): Refusal {
+  const detail = `The hold expired and its stock has gone; refund the payment. ${describeShortages(shortages)}`;
+  return new Refusal('reservation_expired', detail, { shortages }, true);
+}
+
+function confirmLate(books: Books, reservation: Reservation): Refusal | null {
+  const taken = refuseTakenReference(books, reservation.reference);
+  if (taken) return taken;
+  const offers = offersFor(books, reservation.lines, reservation);
+  const short = offers.filter(isShort);
+  if (short.length > 0) {
+    const lateShortages = shortagesOf(books, short, reservation);
+    books.journal.update(reservation, { lateShortages });
+    return tooLate(lateShortages);
+  }
+  books.journal.update(reservation, { late: true });
+  takeReference(books, reservation);
+  markPaid(books, reservation);
+  place(books, reservation, offers, 'confirmed');
+  settleAll(books, reservation.skus);
+  return null;
+}

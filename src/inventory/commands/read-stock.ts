@@ -1,0 +1,78 @@
+import type { Books } from '../books.js';
+import { census } from '../census.js';
+import type { Command } from '../command.js';
+import { dateOf } from '../dates.js';
+import { EVERYTHING, gather } from '../reader.js';
+import type { Balance } from '../records.js';
+import { ANY_TERMS, freeOf, whyUnsellable } from '../sellable.js';
+import { byPickRank, type Stock } from '../stock.js';
+import { availableOf } from './availability.js';
+import { noSuchItem } from './put-item.js';
+
+export type StockTotals = ReturnType<typeof totalsOf>;
+export type BalanceView = ReturnType<typeof balanceView>;
+export type StockView = StockTotals & { lots: BalanceView[] };
+
+function totalsOf(books: Books, stock: Stock) {
+  const { onHand, unavailable } = census(books, stock, ANY_TERMS);
+  const { sku, safetyStock, shortfall, backordered } = stock.item;
+  return {
+    sku,
+    onHand,
+    held: unavailable.held,
+    committed: unavailable.committed,
+    unsellable: unavailable.expired + unavailable.shortDated + unavailable.quarantined,
+    safetyStock,
+    shortfall,
+    backordered,
+    available: availableOf(books, stock, ANY_TERMS),
+    unavailable,
+  };
+}
+
+function balanceView({ item }: Stock, balance: Balance) {
+  const { location, lot, onHand, held, committed } = balance;
+  const unsellableBecause = whyUnsellable(balance, item.minShelfLifeDays);
+  return {
+    location: location.code,
+    lot: lot?.code ?? null,
+    expiresOn: dateOf(lot?.expiresOn ?? null),
+    status: lot?.status ?? ('active' as const),
+    onHand,
+    held,
+    committed,
+    available: unsellableBecause ? 0 : freeOf(balance),
+    unsellableBecause,
+  };
+}
+
+/** `limit` bounds the balances listed, never the totals. */
+export function readStock(sku: string, limit = Infinity): Command<StockView> {
+  return {
+    lane: 'read',
+    lines: [{ sku }],
+    decide(books) {
+      const stock = books.findStock(sku);
+      if (!stock) return noSuchItem(sku);
+      const totals = totalsOf(books, stock);
+      const ask = { sku, limit: Math.min(limit, EVERYTHING) };
+      if (stock.tracked && books.reader.get('balances', ask) < ask.limit)
+        books.reader.deepen('balances', ask);
+      const balances = stock.balances.filter((balance) => balance.onHand > 0);
+      balances.sort((a, b) => byPickRank(a.lot, b.lot) || a.location.rank - b.location.rank);
+      return { ...totals, lots: balances.slice(0, limit).map((balance) => balanceView(stock, balance)) };
+    },
+  };
+}
+
+export function readTotals(skus: string[]): Command<StockTotals[]> {
+  return {
+    lane: 'read',
+    lines: skus.map((sku) => ({ sku })),
+    decide(books) {
+      const totals: StockTotals[] = [];
+      gather(skus, (sku) => totals.push(totalsOf(books, books.stock(sku))));
+      return totals;
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { announceExpiry } from '../announce.js';
+import type { Command } from '../command.js';
+
+/**
+ * Lets a new day or an edited location take effect on items that no request happens to touch.
+ * Naming an item brings it up to date; all that is left is to announce its lots.
+ */
+export function review(lines: { sku: string; lot?: string }[]): Command<null> {
+  return {
+    lane: 'backoffice',
+    lines,
+    decide(books) {
+      books.readLots(lines);
+      for (const { sku, lot } of lines) {
+        const stock = books.stock(sku);
+        for (const balance of stock.lots.get(lot ?? '')?.balances ?? [])
+          announceExpiry(books, stock, balance);
+      }
+      return null;
+    },
+  };
+}

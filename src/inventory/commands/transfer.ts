@@ -1,0 +1,71 @@
+import { insufficientStock, shortagesOf } from '../allocation.js';
+import { announceExpiry } from '../announce.js';
+import { balanceFor, move, placeOf, refuseOverfill } from '../balances.js';
+import type { Command } from '../command.js';
+import { namedLot, stockToAdjust } from '../lots.js';
+import { requireNoOverdue } from '../overdue.js';
+import type { Line } from '../records.js';
+import { invalidField, Refusal } from '../refusal.js';
+import { freeOf } from '../sellable.js';
+import { settleAll } from '../shortfall.js';
+import type { AdjustedLine } from './adjust.js';
+
+export interface TransferRequest {
+  from: string;
+  to: string;
+  reference?: string | null;
+  note?: string | null;
+  lines: (Line & { lot?: string | null })[];
+}
+
+export interface TransferView {
+  id: string;
+  from: string;
+  to: string;
+  lines: (Line & { lot: string | null })[];
+}
+
+export function transfer(request: TransferRequest, leaseToken?: string): Command<TransferView> {
+  return {
+    lane: 'backoffice',
+    lines: request.lines,
+    decide(books) {
+      const [from, to] = [books.namedLocation(request.from), books.namedLocation(request.to)];
+      if (from instanceof Refusal) return from;
+      if (to instanceof Refusal) return to;
+      if (from === to) return invalidField('to', 'must differ from "from"');
+      books.readLots(request.lines);
+
+      const cause = { id: books.newId(), reference: request.reference, note: request.note };
+      const changes: AdjustedLine[] = [];
+      for (const { sku, lot: code, quantity } of request.lines) {
+        const stock = stockToAdjust(books, sku, leaseToken);
+        if (stock instanceof Refusal) return stock;
+        const lot = namedLot(books, stock, code);
+        if (lot instanceof Refusal) return lot;
+        const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
+        if (freeOf(source) < quantity) {
+          requireNoOverdue(books, stock);
+          const offer = { stock, requested: quantity, inStock: freeOf(source) };
+          return insufficientStock(
+            shortagesOf(books, [offer], { locations: [from.code], minShelfLifeDays: 0 }),
+          );
+        }
+        for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
+          const overfill = refuseOverfill(stock, balance, delta);
+          if (overfill) return overfill;
+          move(books, balance, 'transferred', { onHand: delta }, null, cause);
+          changes.push({ ...placeOf(balance), delta, onHand: balance.onHand });
+        }
+        announceExpiry(books, stock, target);
+      }
+      books.emit('stock.adjusted', { ...cause, reason: 'transferred', lines: changes });
+      const lines = request.lines.map(({ sku, lot = null, quantity }) => ({ sku, lot, quantity }));
+      settleAll(
+        books,
+        lines.map((line) => line.sku),
+      );
+      return { id: cause.id, from: from.code, to: to.code, lines };
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { Books } from './books.js';
+import { dateOf, dayOf } from './dates.js';
+import { refuseLeased } from './lease.js';
+import type { Lot } from './records.js';
+import { quoted, Refusal } from './refusal.js';
+import type { Stock } from './stock.js';
+
+/** An item whose own stock an admin may change now. */
+export function stockToAdjust(books: Books, sku: string, leaseToken: string | undefined): Stock | Refusal {
+  const stock = books.namedStock(sku);
+  if (stock instanceof Refusal) return stock;
+  if (stock.item.components) {
+    return new Refusal(
+      'invalid_state',
+      `${quoted(sku)} is a kit and has no stock of its own; name its components.`,
+    );
+  }
+  return refuseLeased(books, stock.item, leaseToken) ?? stock;
+}
+
+export const lotRequired = ({ sku, item }: Stock): Refusal =>
+  new Refusal(
+    'lot_required',
+    `${quoted(sku)} is tracked by ${item.tracking === 'serial' ? 'serial number' : 'lot'}; name it in "lot".`,
+    { sku },
+  );
+
+export const notTracked = ({ sku }: Stock): Refusal =>
+  new Refusal('lot_mismatch', `${quoted(sku)} is not tracked by lot, so it takes no lot or expiry date.`, {
+    sku,
+  });
+
+/** The lot that a line names: one that exists for a tracked item, and none for any other. */
+export function namedLot(books: Books, stock: Stock, code: string | null | undefined): Lot | null | Refusal {
+  if (!stock.tracked) return code ? notTracked(stock) : null;
+  if (!code) return lotRequired(stock);
+  return (
+    books.findLot(stock, code) ??
+    new Refusal('unknown_lot', `${quoted(stock.sku)} has no lot ${quoted(code)}.`, {
+      sku: stock.sku,
+      lot: code,
+    })
+  );
+}
+
+/** As `namedLot`, but a new lot is made, and a known one must agree with the date given. */
+export function receivedLot(
+  books: Books,
+  stock: Stock,
+  code: string | null | undefined,
+  date: string | null | undefined,
+): Lot | null | Refusal {
+  const { sku, item } = stock;
+  if (!stock.tracked) return code || date ? notTracked(stock) : null;
+  if (!code) return lotRequired(stock);
+  const expiresOn = typeof date === 'string' ? dayOf(date) : date;
+  const known = books.findLot(stock, code);
+  if (known) {
+    if (expiresOn === undefined || expiresOn === known.expiresOn) return known;
+    const recorded = dateOf(known.expiresOn);
+    const detail = `Lot ${quoted(code)} of ${quoted(sku)} is recorded with expiry ${recorded ?? 'none'}, not ${dateOf(expiresOn) ?? 'none'}.`;
+    return new Refusal('lot_mismatch', detail, { sku, lot: code, expiresOn: recorded });
+  }
+  if (expiresOn === undefined) {
+    const detail = `Lot ${quoted(code)} of ${quoted(sku)} is new and needs "expiresOn": a date, or null if it has none.`;
+    return new Refusal('lot_required', detail, { sku, lot: code });
+  }
+  books.journal.update(item, { lotCount: item.lotCount + 1 });
+  const lot: Lot = {
+    kind: 'lot',
+    row: null,
+    sku,
+    code,
+    receipt: item.lotCount,
+    expiresOn,
+    status: 'active',
+    note: null,
+    notice: null,
+    stored: { status: 'active', expiresOn },
+    balances: [],
+  };
+  books.journal.put(stock.lots, code, lot);
+  books.journal.touch(lot);
+  return lot;
+}

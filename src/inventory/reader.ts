@@ -1,0 +1,115 @@
+import type { Balance, Claim, Counters, Location, LotStatus } from './records.js';
+
+/** The last record of a partial read; records that sort after it may not be loaded. Null: all are. */
+export type Edge<T> = T | null;
+export type PickRank = { expiresOn: number | null; receipt: number };
+export type OrderRank = { paid: boolean; id: string };
+
+export interface CensusGroup extends Counters {
+  location: Location;
+  lot: { status: LotStatus; expiresOn: number | null } | null;
+}
+
+export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
+  balance: Balance | null;
+  quantity: number;
+}
+
+/**
+ * What the rules may ask for beyond a batch's first read. The records found are added to the books;
+ * `answer` is the rest of the reply.
+ */
+export interface Reads {
+  /** A lot with all its balances. */
+  lot: { ask: { sku: string; code: string }; answer: true };
+  /** At each location, the first active lots with free units, in picking order. */
+  shelves: { ask: { sku: string; limit: number }; answer: Map<string, PickRank> };
+  /** Lots' balances that have allocations although they have expired or their location has closed. */
+  unusable: { ask: { sku: string }; answer: true };
+  /** The first lots' balances that are not empty, in picking order. Answers with the limit used. */
+  balances: { ask: { sku: string; limit: number }; answer: number };
+  /** Totals over all of an item's lots, as stored. */
+  census: { ask: { sku: string }; answer: CensusGroup[] };
+  overdue: { ask: { sku: string; limit: number }; answer: { more: boolean } };
+  overdueTotals: { ask: { sku: string }; answer: OverdueTotal[] };
+  /** Live claims on one balance: unpaid before paid, newest first. */
+  holders: { ask: { sku: string; location: string; lot: string; limit: number }; answer: Edge<OrderRank> };
+  /** Live unpaid claims with units, newest first. */
+  unpaid: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
+  /** Live claims that are missing units: paid before unpaid, oldest first. */
+  waiting: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
+  movedSince: { ask: { sku: string; location: string; lot: string; asOf: number }; answer: number };
+  referenceOwner: { ask: { reference: string }; answer: { id: string; overdue: boolean } | null };
+  kitsUsing: { ask: { sku: string }; answer: string[] };
+  gtinOwner: { ask: { gtin: string }; answer: string | null };
+  freeCodes: { ask: { limit: number }; answer: { sku: string; generated: number }[] };
+}
+
+export type ReadKind = keyof Reads;
+export type Ask<K extends ReadKind> = Reads[K]['ask'];
+export type Reply<K extends ReadKind> = Reads[K]['answer'];
+
+/** Thrown by a rule that cannot decide from what is loaded. One instance: it is frequent, and needs no trace. */
+export const MISSING = new Error('a rule needs more than has been read');
+
+/** A limit that no read reaches. */
+export const EVERYTHING = 2 ** 40;
+
+function keyOf(kind: ReadKind, ask: object): string {
+  let key: string = kind;
+  for (const [name, value] of Object.entries(ask)) if (name !== 'limit') key += `\n${String(value)}`;
+  return key;
+}
+
+const limitOf = (ask: object): number => (ask as { limit?: number }).limit ?? 0;
+
+/** Keeps the rules synchronous: they note what they lack, and are run again once the engine has read it. */
+export class Reader {
+  readonly wanted = new Map<string, { kind: ReadKind; ask: object }>();
+  /** Rows to lock. The batch starts again for these, since locking out of order could deadlock. */
+  readonly wantedLocks = { skus: new Set<string>(), reservationIds: new Set<string>() };
+  private readonly replies = new Map<string, { limit: number; reply: unknown }>();
+
+  get<K extends ReadKind>(kind: K, ask: Ask<K>): Reply<K> {
+    const known = this.replies.get(keyOf(kind, ask));
+    return known ? (known.reply as Reply<K>) : this.want(kind, ask);
+  }
+
+  /** Asks again for a partial read that did not reach far enough. */
+  deepen<K extends ReadKind>(kind: K, ask: Ask<K> & { limit: number }): never {
+    const before = this.replies.get(keyOf(kind, ask))?.limit ?? 0;
+    return this.want(kind, { ...ask, limit: Math.min(EVERYTHING, Math.max(ask.limit, before * 8)) });
+  }
+
+  lock(what: keyof Reader['wantedLocks'], key: string): never {
+    this.wantedLocks[what].add(key);
+    throw MISSING;
+  }
+
+  reply<K extends ReadKind>(kind: K, ask: Ask<K>, reply: Reply<K>): void {
+    const key = keyOf(kind, ask);
+    this.replies.set(key, { limit: limitOf(ask), reply });
+    this.wanted.delete(key);
+  }
+
+  private want<K extends ReadKind>(kind: K, ask: Ask<K>): never {
+    const key = keyOf(kind, ask);
+    const earlier = this.wanted.get(key);
+    if (!earlier || limitOf(earlier.ask) < limitOf(ask)) this.wanted.set(key, { kind, ask });
+    throw MISSING;
+  }
+}
+
+/** Visits every value even when some lack data, so that one read serves them all. */
+export function gather<T>(values: Iterable<T>, visit: (value: T) => unknown): void {
+  let missing = false;
+  for (const value of values) {
+    try {
+      visit(value);
+    } catch (error) {
+      if (error !== MISSING) throw error;
+      missing = true;
+    }
+  }
+  if (missing) throw MISSING;
+}

@@ -1,0 +1,236 @@
+/** The state that the rules read and change. Instants are epoch milliseconds; days count from the epoch. */
+
+export const TRACKINGS = ['none', 'lot', 'serial'] as const;
+export const LOT_STATUSES = ['active', 'quarantined', 'recalled'] as const;
+export const RESERVATION_STATUSES = ['held', 'confirmed', 'fulfilled', 'released', 'expired'] as const;
+export const REASONS = ['received', 'counted', 'damaged', 'expired', 'lost', 'found', 'correction'] as const;
+export const MOVEMENT_KINDS = [
+  'adjusted',
+  'counted',
+  'transferred',
+  'held',
+  'changed',
+  'confirmed',
+  'released',
+  'expired',
+  'displaced',
+  'reallocated',
+  'fulfilled',
+  'returned',
+  'lot_changed',
+] as const;
+export const EVENT_TYPES = [
+  'reservation.held',
+  'reservation.changed',
+  'reservation.extended',
+  'reservation.confirmed',
+  'reservation.released',
+  'reservation.expired',
+  'reservation.fulfilled',
+  'reservation.returned',
+  'reservation.reallocated',
+  'reservation.short',
+  'reservation.covered',
+  'stock.adjusted',
+  'stock.low',
+  'stock.out',
+  'stock.back',
+  'lot.expiring',
+  'lot.expired',
+  'lot.quarantined',
+  'lot.recalled',
+  'lot.changed',
+] as const;
+
+export type Tracking = (typeof TRACKINGS)[number];
+export type LotStatus = (typeof LOT_STATUSES)[number];
+export type ReservationStatus = (typeof RESERVATION_STATUSES)[number];
+export type Reason = (typeof REASONS)[number];
+export type MovementKind = (typeof MOVEMENT_KINDS)[number];
+export type EventType = (typeof EVENT_TYPES)[number];
+export type Level = 'ok' | 'low' | 'out';
+
+export const MAIN_LOCATION = 'main';
+export const QUARANTINE_LOCATION = 'quarantine';
+
+interface Stored<Kind> {
+  readonly kind: Kind;
+  /** Where the engine found the record; null for one made in this batch. */
+  readonly row: string | null;
+}
+
+export interface Line {
+  sku: string;
+  quantity: number;
+}
+
+export interface Location {
+  code: string;
+  /** Position in order of priority. */
+  rank: number;
+  sellable: boolean;
+  /** The day that it is in the location's time zone. */
+  today: number;
+}
+
+export interface Lease {
+  token: string;
+  owner: string;
+  expiresAt: number;
+}
+
+export interface ItemSettings {
+  name: string | null;
+  tracking: Tracking;
+  gtin: string | null;
+  minShelfLifeDays: number;
+  safetyStock: number;
+  lowStockThreshold: number | null;
+  backorderLimit: number;
+  maxPerReservation: number | null;
+  components: Line[] | null;
+}
+
+export interface Item extends Stored<'item'>, ItemSettings {
+  readonly sku: string;
+  /** Sums over the item's claims. */
+  shortfall: number;
+  backordered: number;
+  /** The level last announced; null until the item has had stock to sell. */
+  level: Level | null;
+  lease: Lease | null;
+  lotCount: number;
+  /** The number in a generated code. */
+  readonly generated: number | null;
+}
+
+export interface Lot extends Stored<'lot'> {
+  readonly sku: string;
+  readonly code: string;
+  /** Rank among the item's lots by first receipt. */
+  readonly receipt: number;
+  expiresOn: number | null;
+  status: LotStatus;
+  note: string | null;
+  /** The last thing announced about its expiry date. */
+  notice: 'expiring' | 'expired' | null;
+  /** As read. */
+  readonly stored: Pick<Lot, 'status' | 'expiresOn'>;
+  readonly balances: Balance[];
+}
+
+export interface Counters {
+  onHand: number;
+  held: number;
+  committed: number;
+}
+
+export interface Balance extends Stored<'balance'>, Counters {
+  readonly sku: string;
+  readonly location: Location;
+  readonly lot: Lot | null;
+  countedAt: number | null;
+  /** When goods last came or went. */
+  movedAt: number | null;
+  /** The counters as read, so that changes are written as deltas. */
+  readonly stored: Readonly<Counters>;
+  /** Only those that are loaded. */
+  readonly allocations: Allocation[];
+}
+
+/** Which stock a reservation may be given. */
+export interface Terms {
+  readonly locations: string[] | null;
+  readonly minShelfLifeDays: number;
+}
+
+/** As much of a reservation as moving its allocations takes. */
+export interface Order extends Terms {
+  readonly id: string;
+  readonly reference: string | null;
+  status: ReservationStatus;
+  version: number;
+  expiresAt: number | null;
+}
+
+export interface ReservationLine extends Line {
+  released: number;
+  /** Set when the caller allowed a partial reservation. */
+  requested?: number;
+  /** A kit's recipe when it was reserved; later edits of the kit do not change the order. */
+  components?: Line[];
+}
+
+export interface Shortage {
+  sku: string;
+  requested: number;
+  available: number;
+  unavailable: Unavailable;
+}
+
+export interface Unavailable {
+  held: number;
+  committed: number;
+  expired: number;
+  shortDated: number;
+  quarantined: number;
+  elsewhere: number;
+  safetyStock: number;
+}
+
+export interface Reservation extends Stored<'reservation'>, Order {
+  readonly client: string;
+  readonly createdAt: number;
+  readonly metadata: Record<string, unknown>;
+  late: boolean;
+  lines: ReservationLine[];
+  /** Every item that the lines involve: holding all their locks is the right to change this record. */
+  skus: string[];
+  /** Why a late payment was refused. The shop has refunded it, so the answer must never change. */
+  lateShortages: Shortage[] | null;
+  readonly claims: Claim[];
+}
+
+/** What one line of a reservation is owed of one stocked item. */
+export interface Claim extends Stored<'claim'> {
+  readonly order: Order;
+  readonly sku: string;
+  /** The line's SKU when that is a kit, else empty. */
+  readonly kit: string;
+  shortfall: number;
+  backordered: number;
+  readonly allocations: Allocation[];
+}
+
+export interface Allocation extends Stored<'allocation'> {
+  readonly claim: Claim;
+  readonly balance: Balance;
+  /** Set aside and not yet shipped. */
+  quantity: number;
+  fulfilled: number;
+  returned: number;
+}
+
+export type StoredRecord = Item | Lot | Balance | Reservation | Claim | Allocation;
+
+/** Why stock changed by hand. */
+export interface Cause {
+  id: string;
+  reason?: Reason;
+  reference?: string | null;
+  note?: string | null;
+}
+
+/** A ledger entry. Its counters are deltas. */
+export interface Movement extends Counters {
+  kind: MovementKind;
+  balance: Balance;
+  client: string;
+  reservationId: string | null;
+  cause: Cause | null;
+}
+
+export interface DomainEvent {
+  type: EventType;
+  data: object;
+}

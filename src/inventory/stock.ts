@@ -1,0 +1,48 @@
+import type { PickRank } from './reader.js';
+import type { Balance, Claim, Item, Lot } from './records.js';
+
+/** Earliest expiry first, undated last, then oldest receipt. */
+export function byPickRank(a: PickRank | null, b: PickRank | null): number {
+  if (!a || !b) return Number(!a) - Number(!b);
+  if (a.expiresOn === b.expiresOn) return a.receipt - b.receipt;
+  return (a.expiresOn ?? Infinity) - (b.expiresOn ?? Infinity);
+}
+
+/** One item with as much of its lots, balances and claims as the batch has read. */
+export class Stock {
+  readonly balances: Balance[] = [];
+  readonly claims: Claim[] = [];
+  /** Whether any stored claim is past its deadline. */
+  hasOverdue = false;
+  /** Whether time's effects have been applied in this batch. */
+  current = false;
+  /** Units that the batch's commands ask for, which sizes the first read of lots. */
+  demand = 0;
+  /** Cleared when a balance is added or a lot's date changes. */
+  sorted = false;
+  private lotsByCode: Map<string, Lot> | undefined;
+
+  constructor(readonly item: Item) {}
+
+  get sku(): string {
+    return this.item.sku;
+  }
+
+  get tracked(): boolean {
+    return this.item.tracking !== 'none';
+  }
+
+  get lots(): Map<string, Lot> {
+    return (this.lotsByCode ??= new Map());
+  }
+
+  inPickOrder(): Balance[] {
+    if (!this.sorted) this.balances.sort((a, b) => byPickRank(a.lot, b.lot));
+    this.sorted = true;
+    return this.balances;
+  }
+
+  balanceAt(location: string, lot: Lot | null): Balance | undefined {
+    return (lot?.balances ?? this.balances).find((it) => it.location.code === location && it.lot === lot);
+  }
+}

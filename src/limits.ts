@@ -1,0 +1,32 @@
+/** Every bound that a caller can meet, with its reason. */
+export const LIMITS = {
+  /** One request is one transaction, and holds the lock of every item that it names. */
+  lines: 5_000,
+  quantity: 1_000_000_000,
+  /** Keeps an item's sums exact in a JavaScript number. */
+  onHand: 1_000_000_000_000,
+  /** A SKU, lot and location together must fit in one index entry. */
+  nameLength: 128,
+  locationCodeLength: 64,
+  labelLength: 500,
+  noteLength: 2_000,
+  idempotencyKeyLength: 255,
+  /** Metadata is repeated in every answer and idempotency record. */
+  metadataBytes: 16 * 1024,
+  metadataDepth: 32,
+  bodyBytes: 2 * 1024 * 1024,
+  /** From creation, however often it is extended, so that a cart cannot keep stock for ever. */
+  holdSeconds: 7 * 24 * 3600,
+  shelfLifeDays: 36_500,
+  /** Every batch reads every location. */
+  locations: 1_000,
+  kitComponents: 100,
+  componentQuantity: 100_000,
+  /** A cart's kits count once for each component. */
+  expandedLines: 20_000,
+  availabilitySkus: 500,
+  pageSize: 1_000,
+  leaseSeconds: 8 * 3600,
+  /** Shorter than the usual proxy's time-out. */
+  leaseWaitSeconds: 50,
+} as const;
