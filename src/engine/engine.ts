@@ -1,0 +1,116 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import pg from 'pg';
+import { SYSTEM } from '../inventory/books.js';
+import type { Command } from '../inventory/command.js';
+import { Refusal } from '../inventory/refusal.js';
+import { Config } from '../platform/config.js';
+import { connectionOptions } from '../platform/database/connection.js';
+import { Database } from '../platform/database/database.js';
+import { Failure } from '../platform/failure.js';
+import { Log } from '../platform/log.js';
+import type { Outcome } from './answer.js';
+import type { BatchResult } from './batch.js';
+import type { Sender } from './idempotency.js';
+import type { Job } from './job.js';
+import { Lane } from './lane.js';
+import { ENGINE_APPLICATION } from './sql/begin.js';
+import { endFrozenBatches } from './watchdog.js';
+
+export type LaneName = Command<unknown>['lane'];
+
+export interface BatchReport extends BatchResult {
+  lane: LaneName;
+}
+
+const WATCHDOG_MS = 1_000;
+
+/** The one way to change stock, and to read what could be sold. */
+@Injectable()
+export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements OnApplicationShutdown {
+  readonly lanes: Record<LaneName, Lane>;
+  private readonly pool: pg.Pool;
+  private readonly watchdog: NodeJS.Timeout;
+  private unanswered = 0;
+  private closed = false;
+
+  constructor(config: Config, database: Database, log: Log) {
+    super();
+    this.pool = new pg.Pool({
+      ...connectionOptions(config.databaseUrl, ENGINE_APPLICATION),
+      pipeline: true,
+      // One for each lane, and one for each writing lane to wait for a blocked item.
+      max: Math.min(5, config.poolSize),
+      // A connection keeps a plan for each shape of write that it has seen; renewing it bounds them.
+      maxLifetimeSeconds: 600,
+      idleTimeoutMillis: 0,
+    });
+    // A connection's failure reaches whoever is using it through their query.
+    this.pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+
+    const lane = (name: LaneName, patienceMs: number) =>
+      new Lane(
+        this.pool,
+        { readOnly: name === 'read', patienceMs },
+        (result) => this.emit('batch', { lane: name, ...result }),
+        (err) => {
+          log.sparingly('the database is unavailable', err);
+        },
+      );
+    this.lanes = {
+      checkout: lane('checkout', 15_000),
+      backoffice: lane('backoffice', 120_000),
+      read: lane('read', 15_000),
+    };
+
+    let checking = false;
+    this.watchdog = setInterval(() => {
+      if (checking || this.unanswered === 0) return;
+      checking = true;
+      void endFrozenBatches(database)
+        .then((count) => {
+          if (count > 0) log.warn({ count }, 'ended the transactions of a frozen process');
+        })
+        .catch(() => undefined)
+        .finally(() => (checking = false));
+    }, WATCHDOG_MS).unref();
+  }
+
+  /** Resolves after the commit. Rejects with a `Failure` when the outcome is not known or nothing was tried. */
+  run<Result>(command: Command<Result>, sender: Sender = { client: SYSTEM }): Promise<Outcome<Result>> {
+    if (this.closed) return Promise.reject(new Failure('unavailable', 'The service is shutting down.'));
+    this.unanswered++;
+    return new Promise((resolve, reject) => {
+      const job: Job = {
+        command,
+        sender,
+        weight: command.lines.length + (command.reservationIds?.length ?? 0),
+        queuedAt: performance.now(),
+        resolve: (outcome) => {
+          this.unanswered--;
+          resolve(outcome as Outcome<Result>);
+        },
+        reject: (error: Error) => {
+          this.unanswered--;
+          reject(error);
+        },
+      };
+      this.lanes[command.lane].submit(job);
+    });
+  }
+
+  /** For commands that the rules have no reason to refuse. */
+  async result<Result>(command: Command<Result>): Promise<Result> {
+    const outcome = await this.run(command);
+    if (outcome instanceof Refusal) throw new Error(`unexpected refusal: ${outcome.detail}`);
+    return outcome.result;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.closed = true;
+    while (this.unanswered > 0) await sleep(10);
+    clearInterval(this.watchdog);
+    await this.pool.end();
+  }
+}

@@ -1,0 +1,107 @@
+import type { Books } from '../../inventory/books.js';
+import type { Reservation, StoredRecord } from '../../inventory/records.js';
+import type { Remembered } from '../idempotency.js';
+import { encode, tableOf } from './arrays.js';
+import * as parts from './parts.js';
+import { type Statement, statement } from './statement.js';
+
+type Share = [part: parts.Part<never>, records: readonly unknown[]];
+type Changes = { [R in StoredRecord as R['kind']]: { fresh: R[]; stored: R[] } };
+
+const share = <T>(part: parts.Part<T>, records: readonly T[]): Share => [part, records];
+
+/** Two batches that insert the same unique values in opposite orders would deadlock. */
+function sortedBy<T>(records: T[], keyOf: (record: T) => string): T[] {
+  return records.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : Number(keyOf(a) > keyOf(b))));
+}
+
+const hasEnded = ({ status }: Reservation): boolean => status === 'released' || status === 'expired';
+
+/** In the order in which they run: a reference is freed before it is taken, and the event counter is locked last. */
+function sharesOf(books: Books, remembered: Remembered[]): Share[] {
+  const none = () => ({ fresh: [], stored: [] });
+  const changes: Changes = {
+    item: none(),
+    lot: none(),
+    balance: none(),
+    reservation: none(),
+    claim: none(),
+    allocation: none(),
+  };
+  for (const record of books.journal.changed()) {
+    (changes[record.kind][record.row === null ? 'fresh' : 'stored'] as StoredRecord[]).push(record);
+  }
+  const { item, lot, balance, reservation, claim, allocation } = changes;
+  return [
+    share(parts.ITEMS, item.stored),
+    share(
+      parts.NEW_ITEMS,
+      sortedBy(item.fresh, (it) => it.sku),
+    ),
+    share(parts.LOTS, lot.stored),
+    share(parts.NEW_LOTS, lot.fresh),
+    share(parts.BALANCES, balance.stored),
+    share(parts.NEW_BALANCES, balance.fresh),
+    share(
+      parts.RESERVATIONS,
+      reservation.stored.sort((a, b) => Number(hasEnded(b)) - Number(hasEnded(a))),
+    ),
+    share(
+      parts.NEW_RESERVATIONS,
+      sortedBy(reservation.fresh, (it) => it.reference ?? ''),
+    ),
+    share(parts.ALLOCATIONS, allocation.stored),
+    share(parts.NEW_ALLOCATIONS, allocation.fresh),
+    share(parts.CLAIMS, claim.stored),
+    share(parts.NEW_CLAIMS, claim.fresh),
+    share(parts.MOVEMENTS, books.movements),
+    share(
+      parts.IDEMPOTENCY,
+      sortedBy(remembered, (it) => it.key),
+    ),
+    share(parts.EVENTS, books.events),
+  ];
+}
+
+/**
+ * Counting each part's rows in turn fixes the order in which they run, and fails the whole statement
+ * if an update did not find a row where it was read. $1 is the clock; each part's first parameter is its size.
+ */
+function compose(shares: Share[]): Statement {
+  const [steps, checks]: [string[], string[]] = [[], []];
+  let position = 2;
+  for (const [index, [part]] of shares.entries()) {
+    const size = `$${position++}::bigint`;
+    if (part === parts.EVENTS) {
+      steps.push(`counter AS (UPDATE stockhold.event_counter SET last_id = last_id + ${size}
+        WHERE singleton RETURNING last_id - ${size} AS base)`);
+    }
+    const columns = part.columns.map(([name, type]): [string, typeof type] => [name, type]);
+    steps.push(`step${index} AS (${part.sql(tableOf(columns, position))} RETURNING 1)`);
+    checks.push(
+      `CASE WHEN (SELECT count(*) FROM step${index}) = ${size} THEN 0 ELSE stockhold.lost_row() END`,
+    );
+    position += columns.length;
+  }
+  return statement(`WITH ${steps.join(',\n')}\nSELECT ${checks.join(' + ')}`);
+}
+
+/** One for each combination of parts, so that a checkout pays for no table that it does not write. */
+const statements = new Map<number, Statement>();
+
+/** Everything that a batch decided, as one statement; null when it decided nothing. */
+export function writeOf(books: Books, remembered: Remembered[]): [Statement, string[]] | null {
+  const shares: Share[] = [];
+  const values = [String(books.now)];
+  let shape = 0;
+  for (const [index, [part, records]] of sharesOf(books, remembered).entries()) {
+    if (records.length === 0) continue;
+    shape |= 1 << index;
+    shares.push([part, records]);
+    values.push(String(records.length));
+    for (const [, type, of] of part.columns) values.push(encode(type, (records as never[]).map(of)));
+  }
+  if (shape === 0) return null;
+  if (!statements.has(shape)) statements.set(shape, compose(shares));
+  return [statements.get(shape)!, values];
+}

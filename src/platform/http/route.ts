@@ -1,0 +1,63 @@
+import { applyDecorators, createParamDecorator, HttpCode } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import type { FastifyRequest } from 'fastify';
+import type { Sender } from '../../engine/idempotency.js';
+import type { Dto } from '../validation/fields.js';
+
+export const SCOPES = ['read', 'checkout', 'warehouse', 'admin'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface Identity {
+  client: string;
+  scope: Scope;
+}
+
+export interface Caller extends Identity, Sender {
+  leaseToken?: string | undefined;
+}
+
+/** All that is true of a route: its checks and its OpenAPI entry are both made from this. */
+export interface RouteSpec {
+  /** The OpenAPI operation's id. */
+  id: string;
+  summary: string;
+  /** Admin keys may call every route, and warehouse keys every one that lists `read`. */
+  scopes: Scope[] | 'public';
+  params?: Dto;
+  query?: Dto;
+  body?: Dto;
+  /** The body is a file of one of these types, left unread in `request.body` as a stream. */
+  upload?: string[];
+  status?: number;
+  /** Other statuses of success. */
+  also?: number[];
+  /** A DTO, a page of them, or the media type of something that is not JSON. */
+  returns?: Dto | { page: Dto } | string;
+  /** Every write accepts a key. A function makes it required for some requests. */
+  idempotencyKey?: 'required' | 'ignored' | ((request: { body: never; query: never }) => boolean);
+  leased?: true;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    spec?: RouteSpec;
+  }
+  interface FastifyRequest {
+    caller: Caller | null;
+  }
+}
+
+/**
+ * Stands in for guards, pipes and interceptors, which Nest would work through for each request.
+ * A handler may return a plain value, an `Answer` or a `Refusal`, or throw a `Failure`.
+ */
+export const Route = (spec: RouteSpec) =>
+  applyDecorators(HttpCode(spec.status ?? 200), RouteConfig({ spec }));
+
+export const Who = createParamDecorator(
+  (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,
+);
+
+export function allows(scopes: Scope[], scope: Scope): boolean {
+  return scope === 'admin' || scopes.includes(scope) || (scope === 'warehouse' && scopes.includes('read'));
+}
