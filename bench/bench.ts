@@ -1,0 +1,105 @@
+import pg from 'pg';
+import { Server } from './server.js';
+
+export interface Options {
+  /** The length of one timed run. */
+  seconds: number;
+  /** Alternating runs, of which the median counts. */
+  rounds: number;
+  orders?: string;
+  medusa?: true;
+}
+
+export interface Stocked {
+  sku: string;
+  delta: number;
+  lot?: string;
+  expiresOn?: string | null;
+}
+
+export type Target = { atLeast: number } | { atMost: number };
+
+export const figure = (value: number): string =>
+  value.toLocaleString('en', {
+    maximumFractionDigits: Math.abs(value) < 3 ? 2 : Number(Math.abs(value) < 100),
+  });
+
+/** What a section of the benchmark works with. All that it starts is removed when the section ends. */
+export class Bench {
+  private readonly servers: Server[] = [];
+  private readonly databases: string[] = [];
+
+  constructor(
+    readonly options: Options,
+    private readonly clusterUrl: string,
+  ) {}
+
+  async sql<Row extends pg.QueryResultRow>(url: string, text: string, values?: unknown[]): Promise<Row[]> {
+    const client = new pg.Client(url);
+    await client.connect();
+    try {
+      return (await client.query<Row>(text, values)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+
+  /** The URL of a new, empty database. */
+  async database(): Promise<string> {
+    const name = `bench_${crypto.randomUUID().slice(0, 8)}`;
+    await this.sql(this.clusterUrl, `CREATE DATABASE ${name}`);
+    this.databases.push(name);
+    return this.clusterUrl.replace(/\/\w*(?=\?|$)/, `/${name}`);
+  }
+
+  /** Stockhold as it is shipped: keys, logs, the worker and durability all on. */
+  product(databaseUrl: string, environment: NodeJS.ProcessEnv = {}, role = 'all'): Promise<Server> {
+    return this.start('../src/cli/main.js', ['serve', '--role', role], {
+      DATABASE_URL: databaseUrl,
+      ...environment,
+    });
+  }
+
+  async start(...how: Parameters<typeof Server.start>): Promise<Server> {
+    const server = await Server.start(...how);
+    this.servers.push(server);
+    return server;
+  }
+
+  /** Creates the items and receives the stock, through the product's own routes. */
+  async stock(product: Server, lines: Stocked[], settings: object = {}): Promise<void> {
+    const skus = [...new Set(lines.map((line) => line.sku))];
+    for (let at = 0; at < skus.length; at += 200) {
+      const puts = skus
+        .slice(at, at + 200)
+        .map((sku) => product.call('PUT', `/v1/items/${encodeURIComponent(sku)}`, settings));
+      await Promise.all(puts);
+    }
+    for (let at = 0; at < lines.length; at += 5_000) {
+      await product.call('POST', '/v1/stock/adjustments', {
+        reason: 'received',
+        lines: lines.slice(at, at + 5_000),
+      });
+    }
+  }
+
+  report(what: string, value: number, unit: string, target?: Target): void {
+    const [sign, bound] = !target ? [] : 'atLeast' in target ? ['≥', target.atLeast] : ['≤', target.atMost];
+    const met = target && ('atLeast' in target ? value >= target.atLeast : value <= target.atMost);
+    const verdict = bound === undefined ? '' : `target ${sign!} ${figure(bound)}: ${met ? 'met' : 'MISSED'}`;
+    console.log(`  ${what.padEnd(62)}${figure(value).padStart(10)} ${unit.padEnd(4)} ${verdict}`.trimEnd());
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all(this.servers.splice(0).map((server) => server.stop()));
+    for (const name of this.databases.splice(0))
+      await this.sql(this.clusterUrl, `DROP DATABASE ${name} WITH (FORCE)`);
+  }
+}
+
+/** In milliseconds. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}

@@ -1,0 +1,47 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Argument, Command } from 'commander';
+import { openPrivateCluster } from '../src/cluster/private-cluster.js';
+import { Bench, type Options } from './bench.js';
+
+/** Each is `<name>.bench.ts`, whose default export takes a `Bench`. */
+const SECTIONS = ['checkout', 'flows', 'lots', 'events', 'overload', 'imports', 'history', 'routes'];
+
+const command = new Command('npm run bench --')
+  .addArgument(
+    new Argument('[sections...]', 'what to measure').choices([...SECTIONS, 'all']).default(['checkout']),
+  )
+  .option('--seconds <n>', 'the length of one run', Number, 4)
+  .option('--rounds <n>', 'alternating runs, of which the median counts', Number, 3)
+  .option('--orders <file>', 'a CSV of real baskets, with the columns InvoiceNo, StockCode and Quantity')
+  .option('--medusa', "also run Medusa's inventory module; see bench/medusa")
+  .parse();
+const [asked] = command.processedArgs as [string[]];
+
+const directory = await mkdtemp(join(tmpdir(), 'stockhold-bench-'));
+const cluster = await openPrivateCluster(directory);
+const bench = new Bench(command.opts<Options>(), cluster.url);
+const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+
+async function runSections(): Promise<void> {
+  const [postgres] = await bench.sql<{ server_version: string }>(cluster.url, 'SHOW server_version');
+  console.log(
+    `${cpus().length} cores (${process.arch}), Node ${process.version}, PostgreSQL ${postgres!.server_version}`,
+  );
+  for (const name of asked.includes('all') ? SECTIONS : asked) {
+    console.log(`\n${name}`);
+    const section = (await import(`./${name}.bench.js`)) as { default: (bench: Bench) => Promise<void> };
+    await section.default(bench);
+    await bench.clear();
+  }
+}
+
+try {
+  await Promise.race([runSections(), interrupted]);
+} finally {
+  await bench.clear();
+  await cluster.close();
+  await rm(directory, { recursive: true, force: true });
+}
+process.exit();
