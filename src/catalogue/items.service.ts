@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Engine } from '../engine/engine.js';
+import { endLease, takeLease } from '../inventory/commands/lease.js';
+import { createItem, itemView, noSuchItem, putItem } from '../inventory/commands/put-item.js';
+import { readTotals } from '../inventory/commands/read-stock.js';
+import { Refusal } from '../inventory/refusal.js';
+import { Database } from '../platform/database/database.js';
+import { ItemEntity } from '../platform/database/entities.js';
+import { Failure } from '../platform/failure.js';
+import { keyIn, type Page, pageOf } from '../platform/http/page.js';
+import type { Caller } from '../platform/http/route.js';
+import { normalised } from '../platform/validation/validator.js';
+import type { ItemEditDto, ItemsQuery, LeaseRequestDto, ListedItemDto } from './items.dto.js';
+
+const LEASE_SECONDS = 300;
+const LEASE_POLL_MS = 100;
+
+const ATTENTION = {
+  low: `i.level = 'low'`,
+  out: `i.level = 'out'`,
+  short: 'i.shortfall + i.backordered > 0',
+};
+
+@Injectable()
+export class ItemsService {
+  constructor(
+    private readonly engine: Engine,
+    private readonly database: Database,
+  ) {}
+
+  put(sku: string, edit: ItemEditDto, caller: Caller) {
+    return this.engine.run(putItem(sku, edit, caller.leaseToken), caller);
+  }
+
+  create(edit: ItemEditDto, caller: Caller) {
+    return this.engine.run(createItem(edit), caller);
+  }
+
+  async get(sku: string) {
+    const [item, now] = await Promise.all([
+      this.database.manager.findOneBy(ItemEntity, { sku }),
+      this.database.now(),
+    ]);
+    return item ? itemView(item, now.getTime()) : noSuchItem(sku);
+  }
+
+  async list({ q = '', attention, cursor, limit }: ItemsQuery): Promise<Page<ListedItemDto>> {
+    const after = keyIn(cursor, ['name'])?.[0] ?? '';
+    const select = this.database.createQueryBuilder(ItemEntity, 'i').where('i.sku > :after', { after });
+    for (const [index, word] of normalised(q).toLowerCase().split(/\s+/).filter(Boolean).entries()) {
+      select.andWhere(`i.search LIKE :word${index}`, {
+        [`word${index}`]: `%${word.replace(/[\\%_]/g, '\\$&')}%`,
+      });
+    }
+    if (attention) select.andWhere(ATTENTION[attention]);
+    const [items, now] = await Promise.all([
+      select
+        .orderBy('i.sku')
+        .limit(limit + 1)
+        .getMany(),
+      this.database.now(),
+    ]);
+    const { data, nextCursor } = pageOf(items, limit, (item) => [item.sku]);
+    const totals = await this.engine.result(readTotals(data.map((item) => item.sku)));
+    return {
+      data: data.map((item, at) => ({ ...itemView(item, now.getTime()), stock: totals[at]! })),
+      nextCursor,
+    };
+  }
+
+  /** Waits by asking again, so that no connection or lock is held meanwhile. `isGone` tells when the caller has left. */
+  async lease(sku: string, request: LeaseRequestDto, caller: Caller, isGone: () => boolean) {
+    const { ttlSeconds = LEASE_SECONDS, waitSeconds = 0, owner } = request;
+    const command = takeLease(sku, { ttlSeconds, owner, newToken: randomUUID() }, caller.leaseToken);
+    const giveUpAt = performance.now() + waitSeconds * 1000;
+    for (;;) {
+      const outcome = await this.engine.run(command, caller);
+      if (!(outcome instanceof Refusal) || outcome.code !== 'item_leased' || performance.now() >= giveUpAt)
+        return outcome;
+      await sleep(LEASE_POLL_MS);
+      if (isGone()) return outcome;
+    }
+  }
+
+  endLease(sku: string, force: boolean, caller: Caller) {
+    if (force && caller.scope !== 'admin')
+      throw new Failure('forbidden', 'Only an admin key can force a lease to end.');
+    return this.engine.run(endLease(sku, caller.leaseToken, force), caller);
+  }
+}

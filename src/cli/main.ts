@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import 'reflect-metadata';
+import { Command } from 'commander';
+import { VERSION } from '../platform/version.js';
+import { registerAuditCommand } from './audit.command.js';
+import { registerDemoCommand } from './demo.command.js';
+import { registerExportCommand } from './export.command.js';
+import { registerImportCommand } from './import.command.js';
+import { registerKeysCommand } from './keys.command.js';
+import { registerMigrateCommand } from './migrate.command.js';
+import { registerServeCommand } from './serve.command.js';
+
+const program = new Command('stockhold')
+  .description('Inventory reservations for online shops and pharmacies')
+  .version(VERSION);
+registerServeCommand(program);
+registerDemoCommand(program);
+registerMigrateCommand(program);
+registerKeysCommand(program);
+registerImportCommand(program);
+registerExportCommand(program);
+registerAuditCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`stockhold: ${error instanceof Error ? error.message : String(error)}`);
+  process.exitCode = 1;
+}
+// A queue that never reached its server may keep trying for ever.
+setTimeout(() => process.exit(), 200).unref();

@@ -1,0 +1,55 @@
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type Command, Option } from 'commander';
+import { type Config, configFromEnvironment, ROLES } from '../platform/config.js';
+import { withDatabaseUrl } from './database-url.js';
+
+/** Resolves on the first signal. Later ones change nothing: under npm, one Ctrl-C arrives twice. */
+export function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+}
+
+/** Serves while `running` does, then answers the requests in hand and stops. */
+export function serve(
+  config: Config,
+  running: (app: NestFastifyApplication, url: string) => Promise<void>,
+): Promise<void> {
+  return withDatabaseUrl(async (databaseUrl) => {
+    const { createServer } = await import('../server.js');
+    const app = await createServer(Object.assign(config, { databaseUrl }));
+    try {
+      const { port, host } = config;
+      await app.listen({ port, host, backlog: 4096 }).catch((error: unknown) => {
+        const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+        throw taken ? new Error(`Port ${port} is in use; set PORT to another.`) : error;
+      });
+      await running(app, await app.getUrl());
+    } finally {
+      await app.close();
+    }
+  }, config);
+}
+
+export function registerServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('run the service')
+    .addOption(
+      new Option('--role <role>', 'the API, the background jobs, or both').choices(ROLES).default('all'),
+    )
+    .action(async ({ role }: Pick<Config, 'role'>) => {
+      const config = configFromEnvironment({ role });
+      if (role !== 'all' && !config.databaseUrl) {
+        throw new Error(`The ${role} role needs DATABASE_URL, so that all processes share one database.`);
+      }
+      const stop = stopRequested();
+      await serve(config, async (app, url) => {
+        const { KeysService } = await import('../auth/keys.service.js');
+        const secret = role === 'worker' || config.adminKey ? null : await app.get(KeysService).createFirst();
+        if (secret) console.log(`Admin key (shown only now): ${secret}`);
+        console.log(`Stockhold${role === 'all' ? '' : ` ${role}`} is listening on ${url}`);
+        await stop;
+      });
+    });
+}

@@ -1,0 +1,64 @@
+import type { SelectQueryBuilder } from 'typeorm';
+import type { Database } from '../platform/database/database.js';
+import { AllocationEntity, ReservationEntity } from '../platform/database/entities.js';
+import { keyIn } from '../platform/http/page.js';
+import type { ReservationsQuery } from './requests.dto.js';
+
+const OVERDUE = 'r.expires_at <= (SELECT stockhold.clock())';
+
+/** An overdue hold is expired, whatever its row still says. */
+function statusConditions({ status }: ReservationsQuery): string[] {
+  if (status === 'held') return [`r.status = 'held' AND NOT ${OVERDUE}`];
+  if (status === 'expired') return [`r.status = 'expired'`, `r.status = 'held' AND ${OVERDUE}`];
+  return [status ? 'r.status = :status' : 'true'];
+}
+
+/** An emptied allocation counts only for a reservation that has ended: a live one has moved on from it. */
+const INVOLVED = `(a.quantity + a.fulfilled + a.shortfall + a.backordered > 0
+  OR r.status IN ('released', 'expired') OR ${OVERDUE})`;
+
+function allocationConditions({ sku, location }: ReservationsQuery): (string | null)[] {
+  const at = location ? ['a.location = :location'] : [];
+  if (!sku) return [at[0] ?? null];
+  return ['a.sku = :sku', `a.kit = :sku AND a.kit <> ''`].map((item) => [item, ...at].join(' AND '));
+}
+
+/**
+ * The ids of a page and one more, newest first. Each alternative is a query of its own, which an index
+ * can answer in order; joined by OR they would have to be read whole and sorted.
+ */
+export async function findReservationIds(
+  database: Database,
+  query: ReservationsQuery,
+  client?: string,
+): Promise<string[]> {
+  const { reference, limit } = query;
+  const before = keyIn(query.cursor, ['uuid'])?.[0];
+  const alternatives: SelectQueryBuilder<ReservationEntity>[] = [];
+  for (const status of statusConditions(query)) {
+    for (const allocation of allocationConditions(query)) {
+      const select = database.createQueryBuilder(ReservationEntity, 'r').select('r.id', 'id').where(status);
+      if (reference) select.andWhere('r.reference = :reference');
+      if (client) select.andWhere('r.client = :client');
+      if (before) select.andWhere('r.id < :before');
+      if (allocation) {
+        // Repeats the cursor's bound, which PostgreSQL does not carry across a join.
+        const bounded = before ? `${allocation} AND a.reservation_id < :before` : allocation;
+        select
+          .innerJoin(AllocationEntity, 'a', `a.reservation_id = r.id AND ${bounded} AND ${INVOLVED}`)
+          .distinct();
+      }
+      alternatives.push(
+        select
+          .setParameters({ ...query, client, before })
+          .orderBy('r.id', 'DESC')
+          .limit(limit + 1),
+      );
+    }
+  }
+  const found = await Promise.all(alternatives.map((select) => select.getRawMany<{ id: string }>()));
+  return [...new Set(found.flat().map((row) => row.id))]
+    .sort()
+    .reverse()
+    .slice(0, limit + 1);
+}

@@ -1,0 +1,24 @@
+import 'reflect-metadata';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { AppModule } from './app.module.js';
+import { Authenticator } from './auth/authenticator.js';
+import type { Config } from './platform/config.js';
+import { openApiOf } from './platform/http/openapi.js';
+import { installPipeline, newAdapter } from './platform/http/pipeline.js';
+
+/** Migrates the database and starts the role's jobs. The server is ready to listen. */
+export async function createServer(config: Config): Promise<NestFastifyApplication> {
+  const options = { logger: false, bodyParser: false, abortOnError: false } as const;
+  const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(config), newAdapter(), options);
+  const authenticator = app.get(Authenticator);
+  const routes = installPipeline(app, (request) => authenticator.identify(request), config.role !== 'worker');
+  SwaggerModule.setup('docs', app, () => openApiOf(routes) as OpenAPIObject, {
+    raw: ['json'],
+    jsonDocumentUrl: 'openapi.json',
+    customSiteTitle: 'Stockhold API',
+    swaggerOptions: { validatorUrl: null },
+  });
+  return app.init();
+}
