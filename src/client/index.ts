@@ -1,0 +1,17 @@
+export { type Client, createClient } from './client.js';
+export { RefusedError, UnknownOutcomeError, unwrap } from './errors.js';
+export type { components, operations, paths } from './schema.js';
+export { newIdempotencyKey } from './transport.js';
+export type {
+  CallOptions,
+  ClientOptions,
+  Listing,
+  Page,
+  Problem,
+  Refusal,
+  RefusalCode,
+  Reservation,
+  Result,
+  Schemas,
+  Upload,
+} from './types.js';
