@@ -3,6 +3,7 @@ import 'reflect-metadata';
 import { Command } from 'commander';
 import { VERSION } from '../platform/version.js';
 import { registerAuditCommand } from './audit.command.js';
+import { registerBackupCommands } from './backup.command.js';
 import { registerDemoCommand } from './demo.command.js';
 import { registerExportCommand } from './export.command.js';
 import { registerImportCommand } from './import.command.js';
@@ -20,6 +21,7 @@ registerKeysCommand(program);
 registerImportCommand(program);
 registerExportCommand(program);
 registerAuditCommand(program);
+registerBackupCommands(program);
 
 try {
   await program.parseAsync();
