@@ -1,7 +1,7 @@
 export { type Client, createClient } from './client.js';
 export { RefusedError, UnknownOutcomeError, unwrap } from './errors.js';
 export type { components, operations, paths } from './schema.js';
-export { newIdempotencyKey } from './transport.js';
+export { newIdempotencyKey } from './retries.js';
 export type {
   CallOptions,
   ClientOptions,

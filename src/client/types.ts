@@ -70,3 +70,16 @@ export interface Route {
   takes: string[];
   gives?: 'page' | 'file';
 }
+
+export interface Call {
+  name: string;
+  route: Route;
+  path: Record<string, unknown>;
+  query?: object;
+  body?: object;
+  file?: Upload;
+  options: CallOptions;
+}
+
+/** Carries a call to the service: over HTTP, or within the process. */
+export type Send = (call: Call) => Promise<Result<unknown>>;

@@ -85,7 +85,9 @@ test('when retries run out, throws the key that settles the outcome', async () =
 
 test('gives up an attempt that gets no answer', async () => {
   const stockhold = clientThrough([hang, hang], { timeoutMs: 100, retries: 1 });
-  await expect(stockhold.checkHealth()).rejects.toThrow('GET /healthz failed: no answer within 100 ms');
+  await expect(stockhold.checkHealth()).rejects.toThrow(
+    "Stockhold's checkHealth failed: no answer within 100 ms",
+  );
 });
 
 test.each([
