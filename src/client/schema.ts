@@ -540,6 +540,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who is calling
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getSession"];
+        put?: never;
+        /**
+         * Exchange the request's key for the console's cookie, which lasts 12 hours
+         * @description Scopes: read, warehouse, admin.
+         */
+        post: operations["signIn"];
+        /**
+         * End the cookie's session
+         * @description Scopes: read, warehouse, admin.
+         */
+        delete: operations["signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Holds, payments and expiries over time, and what needs attention
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1011,6 +1059,57 @@ export interface components {
             hint: string;
             /** Format: date-time */
             createdAt: string;
+        };
+        Session: {
+            client: string;
+            /** @enum {string} */
+            scope: "read" | "checkout" | "warehouse" | "admin";
+            /**
+             * Format: date-time
+             * @description The clock by which deadlines are judged.
+             */
+            now: string;
+        };
+        Activity: {
+            /** Format: date-time */
+            from: string;
+            held: number;
+            confirmed: number;
+            expired: number;
+        };
+        OverviewCounts: {
+            /** @description Unpaid, and not yet expired. */
+            holds: number;
+            /** @description Paid, with units left to ship. */
+            toShip: number;
+            lowItems: number;
+            outItems: number;
+            /** @description Items that owe units to orders. */
+            shortItems: number;
+            /** @description In stock, and expired or expiring within 30 days. */
+            shortDatedLots: number;
+        };
+        UnitsByExpiry: {
+            expired: number;
+            /** @description From today to 30 days on. */
+            within30: number;
+            /** @description 31 to 90 days on. */
+            within90: number;
+            /** @description 91 to 180 days on. */
+            within180: number;
+            /** @description 181 to 365 days on. */
+            within365: number;
+            later: number;
+        };
+        Overview: {
+            /** @description Equal spans of the period, oldest first. */
+            activity: components["schemas"]["Activity"][];
+            /** @description False while some events are still to be counted by a worker. */
+            activityComplete: boolean;
+            /** @description Each stops at 10000. */
+            counts: components["schemas"]["OverviewCounts"];
+            /** @description On hand in lots that have a date. */
+            unitsByExpiry: components["schemas"]["UnitsByExpiry"];
         };
     };
     responses: never;
@@ -2201,6 +2300,122 @@ export interface operations {
             };
         };
     };
+    getSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOverview: {
+        parameters: {
+            query?: {
+                period?: "hour" | "day" | "week";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
 }
 
 export interface Methods {
@@ -2268,6 +2483,14 @@ export interface Methods {
     listKeys: (query?: operations['listKeys']['parameters']['query'], options?: CallOptions) => Listing<operations['listKeys']['responses'][200]['content']['application/json']>;
     /** Revoke a key, in every process within 5 s. Scopes: admin. */
     revokeKey: (id: string, options?: CallOptions) => Promise<Result<undefined>>;
+    /** Exchange the request's key for the console's cookie, which lasts 12 hours. Scopes: read, warehouse, admin. */
+    signIn: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
+    /** Who is calling. Scopes: read, warehouse, admin. */
+    getSession: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
+    /** End the cookie's session. Scopes: read, warehouse, admin. */
+    signOut: (options?: CallOptions) => Promise<Result<undefined>>;
+    /** Holds, payments and expiries over time, and what needs attention. Scopes: read, warehouse, admin. */
+    getOverview: (query?: operations['getOverview']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Overview']>>;
 }
 
 export const ROUTES: Record<keyof Methods, Route> = {
@@ -2303,4 +2526,8 @@ export const ROUTES: Record<keyof Methods, Route> = {
     createKey: {"method":"post","path":"/v1/keys","takes":["body"]},
     listKeys: {"method":"get","path":"/v1/keys","takes":["query"],"gives":"page"},
     revokeKey: {"method":"delete","path":"/v1/keys/{id}","takes":["id"]},
+    signIn: {"method":"post","path":"/v1/session","takes":[]},
+    getSession: {"method":"get","path":"/v1/session","takes":[]},
+    signOut: {"method":"delete","path":"/v1/session","takes":[]},
+    getOverview: {"method":"get","path":"/v1/overview","takes":["query"]},
 };
