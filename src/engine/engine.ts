@@ -39,9 +39,8 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
     super();
     this.pool = new pg.Pool({
       ...connectionOptions(config.databaseUrl, ENGINE_APPLICATION),
-      pipeline: true,
-      // One for each lane, and one for each writing lane to wait for a blocked item.
-      max: Math.min(5, config.poolSize),
+      // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
+      max: Math.min(8, config.poolSize),
       // A connection keeps a plan for each shape of write that it has seen; renewing it bounds them.
       maxLifetimeSeconds: 600,
       idleTimeoutMillis: 0,

@@ -32,11 +32,11 @@ export async function load(session: Session, jobs: readonly Job[], readOnly: boo
     keys.push(sender.idempotency.key);
   }
   const { values } = names;
-  const [items, read] = await session.send<Item & { snapshot: Snapshot }>(
+  const [items, read] = await session.send<Item & Snapshot>(
     [readOnly ? READ_ITEMS : LOCK_ITEMS, values],
     [READ_SNAPSHOT, [...values, arrayOf(references), arrayOf(clients), arrayOf(keys)]],
   );
-  const { snapshot } = read!.rows[0]!;
+  const snapshot: Snapshot = read!.rows[0]!;
 
   const ids = new Ids(snapshot.micros);
   const locations = new Map(
@@ -109,9 +109,9 @@ export async function loadWanted(session: Session, { books, hydrator }: Loaded):
     );
     return [statement, [String(books.now), ...arrays]];
   });
-  const results = await session.send<{ found: never[] }>(...queries);
+  const results = await session.send<never[]>(...queries);
   for (const [index, [kind, list]] of [...asks].entries()) {
-    for (const [at, { found }] of results[index]!.rows.entries()) {
+    for (const [at, found] of results[index]!.rows.entries()) {
       const ask = list[at] as never;
       books.reader.reply(kind, ask, READS[kind].reply(found, ask, hydrator));
     }

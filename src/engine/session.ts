@@ -1,32 +1,32 @@
-import type { Client, Pool, PoolClient, QueryResult, QueryResultRow } from 'pg';
+import type { Client, Pool, PoolClient } from 'pg';
+import { type Result, RoundTrip } from './round-trip.js';
 import { BEGIN_READ, BEGIN_WRITE, READ_SETTINGS, WRITE_SETTINGS } from './sql/begin.js';
-import { type Statement, statement } from './sql/statement.js';
+import { type Fields, IGNORE, type Query, statement } from './sql/statement.js';
+
+export type { Query };
+
+const plain = (text: string): Query => [statement(text, IGNORE), []];
 
 const OPENINGS = {
-  read: [statement(BEGIN_READ), statement(READ_SETTINGS)],
-  write: [statement(BEGIN_WRITE), statement(WRITE_SETTINGS)],
+  read: [plain(BEGIN_READ), plain(READ_SETTINGS)],
+  write: [plain(BEGIN_WRITE), plain(WRITE_SETTINGS)],
 };
-
-const COMMIT = statement('COMMIT');
-
-export type Query = [Statement, string[]];
+const COMMIT = plain('COMMIT');
+const ROLLBACK = plain('ROLLBACK');
 
 /** The connection failed, so what was last sent on it may or may not have happened. */
 export class ConnectionLost extends Error {}
 
-/** One transaction on a pipelined connection: the statements of a `send` share a round trip. */
+/** One transaction. The statements of a `send` share a round trip. */
 export class Session {
-  private opening: Query[];
   private open = true;
   private broken = false;
 
   private constructor(
     private readonly client: PoolClient,
-    mode: keyof typeof OPENINGS,
+    private opening: Query[],
     private readonly patienceMs: number,
-  ) {
-    this.opening = OPENINGS[mode].map((it) => [it, []]);
-  }
+  ) {}
 
   /** Runs `work` in a transaction, which is rolled back unless `work` commits it. */
   static async run<T>(
@@ -38,30 +38,46 @@ export class Session {
     const client = await pool.connect().catch((cause: unknown) => {
       throw new ConnectionLost('cannot connect to PostgreSQL', { cause });
     });
-    const session = new Session(client, mode, patienceMs);
+    const session = new Session(client, OPENINGS[mode], patienceMs);
     try {
       return await work(session);
     } finally {
-      session.end();
+      // No answer waits for a rollback.
+      void session.end();
     }
   }
 
-  async send<Row extends QueryResultRow = never>(...queries: Query[]): Promise<QueryResult<Row>[]> {
-    const { client } = this;
-    const { stream } = (client as unknown as Client).connection;
-    const all = [...this.opening.splice(0), ...queries];
+  async send<Row = never>(...queries: Query[]): Promise<Result<Row>[]> {
+    const results = (await this.exchange([...this.opening, ...queries])).slice(-queries.length);
+    for (const [index, [{ decode }]] of queries.entries()) {
+      results[index]!.rows = (results[index]!.rows as Fields[]).map(decode);
+    }
+    return results as Result<Row>[];
+  }
+
+  async commit(write: Query): Promise<void> {
+    const [, commit] = await this.exchange([write, COMMIT]);
+    // In a transaction that has failed, COMMIT succeeds too, and says that it rolled back.
+    if (commit?.tag !== 'COMMIT') throw new Error('the transaction was rolled back');
+    this.open = false;
+  }
+
+  private async exchange(queries: Query[]): Promise<Result[]> {
+    const { stream } = (this.client as unknown as Client).connection;
+    this.opening = [];
     // A server that has vanished without closing the connection would otherwise stall the lane for good.
     const timer = setTimeout(
       () => stream.destroy(new Error('PostgreSQL did not answer in time')),
       this.patienceMs,
     );
-    stream.cork();
-    const pending = all.map(([{ name, text }, values]) => client.query<Row>({ name, text, values }));
-    stream.uncork();
     try {
-      return (await Promise.all(pending)).slice(-queries.length);
+      return await new Promise((resolve, reject) =>
+        this.client.query(new RoundTrip(queries, resolve, reject)),
+      );
     } catch (error) {
-      if ((error as { severity?: string }).severity === 'ERROR') throw error;
+      // 25006: the server has become a standby, and a new connection may reach its successor.
+      const { severity, code } = error as { severity?: string; code?: string };
+      if (severity === 'ERROR' && code !== '25006') throw error;
       this.broken = true;
       throw new ConnectionLost('lost the connection to PostgreSQL', { cause: error });
     } finally {
@@ -69,16 +85,8 @@ export class Session {
     }
   }
 
-  async commit(write: Query): Promise<void> {
-    const [, commit] = await this.send(write, [COMMIT, []]);
-    // After an error, COMMIT succeeds too, and says that it rolled back.
-    if (commit?.command !== 'COMMIT') throw new Error('the transaction was rolled back');
-    this.open = false;
-  }
-
-  /** Not awaited: whatever uses the connection next is queued behind the rollback. */
-  private end(): void {
-    if (this.open && !this.broken) this.client.query('ROLLBACK').catch(() => undefined);
+  private async end(): Promise<void> {
+    if (this.open && !this.broken) await this.exchange([ROLLBACK]).catch(() => (this.broken = true));
     this.client.release(this.broken);
   }
 }

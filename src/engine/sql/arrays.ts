@@ -1,7 +1,4 @@
-/**
- * Array parameters, made into text before anything is sent: in a pipeline, a parameter that fails to
- * serialise would skip its own statement and let the COMMIT behind it through.
- */
+// Array parameters are made into text here, so that nothing can fail once a round trip is being sent.
 
 export type ArrayType = 'text' | 'uuid' | 'tid' | 'bigint' | 'integer' | 'float8' | 'boolean' | 'lines';
 type Scalar = string | number | boolean | null;

@@ -1,4 +1,5 @@
-import { statement } from './statement.js';
+import type { Item } from '../../inventory/records.js';
+import { type Fields, IGNORE, statement } from './statement.js';
 
 // $1: the SKUs named. $2: the reservations named.
 const COMPONENTS = `SELECT kit.sku AS name, part ->> 'sku' AS sku
@@ -12,23 +13,50 @@ export const IMPLIED_SKUS = `ARRAY(SELECT sku FROM ${IMPLIED})`;
 const NEEDED = `sku = ANY ($1::text[] || ${IMPLIED_SKUS})`;
 
 const ITEMS = `
-  SELECT ctid AS row, sku, name, tracking, gtin, min_shelf_life_days AS "minShelfLifeDays",
-         safety_stock AS "safetyStock", low_stock_threshold AS "lowStockThreshold",
-         backorder_limit AS "backorderLimit", max_per_reservation AS "maxPerReservation", components,
-         shortfall, backordered, level, lease, lot_count AS "lotCount", generated, 'item' AS kind
+  SELECT ctid, sku, name, tracking, gtin, min_shelf_life_days, safety_stock, low_stock_threshold, backorder_limit,
+         max_per_reservation, components, shortfall, backordered, level, lease, lot_count, generated
   FROM stockhold.items WHERE ${NEEDED}`;
 
-export const READ_ITEMS = statement(ITEMS);
+const parsed = (json: string | null | undefined): unknown => (json ? JSON.parse(json) : null);
+
+const itemOf = (fields: Fields) =>
+  ({
+    kind: 'item',
+    row: fields[0],
+    sku: fields[1],
+    name: fields[2],
+    tracking: fields[3],
+    gtin: fields[4],
+    minShelfLifeDays: Number(fields[5]),
+    safetyStock: Number(fields[6]),
+    lowStockThreshold: parsed(fields[7]),
+    backorderLimit: Number(fields[8]),
+    maxPerReservation: parsed(fields[9]),
+    components: parsed(fields[10]),
+    shortfall: Number(fields[11]),
+    backordered: Number(fields[12]),
+    level: fields[13],
+    lease: parsed(fields[14]),
+    lotCount: Number(fields[15]),
+    generated: parsed(fields[16]),
+  }) satisfies Record<keyof Item, unknown>;
+
+export const READ_ITEMS = statement(ITEMS, itemOf);
 
 /** The only locks that a batch asks for, in one order everywhere, so that batches cannot deadlock on them. */
-export const LOCK_ITEMS = statement(`${ITEMS} ORDER BY sku FOR NO KEY UPDATE`);
+export const LOCK_ITEMS = statement(`${ITEMS} ORDER BY sku FOR NO KEY UPDATE`, itemOf);
 
-export const FIND_LOCKED = statement(`
-  SELECT sku FROM stockhold.items WHERE ${NEEDED}
-  EXCEPT SELECT sku FROM (SELECT sku FROM stockhold.items WHERE ${NEEDED} FOR NO KEY UPDATE SKIP LOCKED) free`);
+export const FIND_LOCKED = statement(
+  `SELECT sku FROM stockhold.items WHERE ${NEEDED}
+   EXCEPT SELECT sku FROM (SELECT sku FROM stockhold.items WHERE ${NEEDED} FOR NO KEY UPDATE SKIP LOCKED) free`,
+  ([sku]) => ({ sku }),
+);
 
 /** Which of the kits and reservations named need one of the items in $3. */
-export const FIND_DEPENDENTS = statement(`SELECT name, sku FROM ${IMPLIED} WHERE sku = ANY ($3::text[])`);
+export const FIND_DEPENDENTS = statement(
+  `SELECT name, sku FROM ${IMPLIED} WHERE sku = ANY ($3::text[])`,
+  ([name, sku]) => ({ name, sku }),
+);
 
 /** Takes a place in the lock's queue, which skipping never does. */
-export const AWAIT_ITEM = statement(`SELECT FROM stockhold.items WHERE sku = $1 FOR NO KEY UPDATE`);
+export const AWAIT_ITEM = statement(`SELECT FROM stockhold.items WHERE sku = $1 FOR NO KEY UPDATE`, IGNORE);

@@ -28,7 +28,7 @@ export const READ_SNAPSHOT = statement(`
   WITH clock AS (SELECT stockhold.clock() AS now),
        implied AS MATERIALIZED (SELECT ${IMPLIED_SKUS} AS skus),
        needed AS (SELECT DISTINCT unnest($1::text[] || skus) AS sku FROM implied)
-  SELECT ${PATIENT_LOCKS}, json_build_object(
+  SELECT json_build_object(
     'micros', (SELECT (extract(epoch FROM now) * 1000000)::bigint FROM clock),
     'implied', (SELECT skus FROM implied),
     'locations', (
@@ -51,4 +51,4 @@ export const READ_SNAPSHOT = statement(`
       SELECT json_agg(record) FROM (SELECT unnest($4::text[]) AS client, unnest($5::text[]) AS key) asked, LATERAL (
         SELECT json_build_array(i.client, i.key, i.fingerprint, i.created, i.body) AS record
         FROM stockhold.idempotency i WHERE i.client = asked.client AND i.key = asked.key OFFSET 0) found)
-  ) AS snapshot`);
+  ), ${PATIENT_LOCKS}`);

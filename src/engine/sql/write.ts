@@ -83,7 +83,8 @@ function compose(shares: Share[]): Statement {
     );
     position += columns.length;
   }
-  return statement(`WITH ${steps.join(',\n')}\nSELECT ${checks.join(' + ')}`);
+  // Gives $1 its type even when no part uses it.
+  return statement(`WITH clock AS (SELECT $1::float8), ${steps.join(',\n')}\nSELECT ${checks.join(' + ')}`);
 }
 
 /** One for each combination of parts, so that a checkout pays for no table that it does not write. */
