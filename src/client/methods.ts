@@ -29,13 +29,11 @@ function badPath(values: Record<string, unknown>): Refusal | null {
 function listing(first: Promise<Result<Page<unknown>>>, call: Call, send: Send): Listing<Page<unknown>> {
   return Object.assign(first, {
     async *[Symbol.asyncIterator]() {
-      let cursor: string | undefined;
       let page = await unwrap(first);
       for (;;) {
         yield* page.data;
-        // The feed always has a next cursor; at its end, that is the one it was given.
-        if (page.nextCursor === null || page.nextCursor === cursor) return;
-        cursor = page.nextCursor;
+        const cursor = page.nextCursor;
+        if (cursor === null || page.hasMore === false) return;
         page = (await unwrap(send({ ...call, query: { ...call.query, cursor } }))) as Page<unknown>;
       }
     },

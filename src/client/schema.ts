@@ -496,6 +496,302 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List imports, newest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listImports"];
+        put?: never;
+        /**
+         * Import a CSV, TSV or XLSX stock file, or check one with a dry run
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["createImport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * An import's progress
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getImport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/{id}/remarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * All of an import's notes or problems
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listImportRemarks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/stock.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * On hand by location and lot, in a file that can be imported
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportStock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/movements.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The ledger, newest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportMovements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/trace.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every order that holds or has received a lot
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportTrace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow every change, oldest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List webhooks, with their backlogs
+         * @description Scopes: admin.
+         */
+        get: operations["listWebhooks"];
+        put?: never;
+        /**
+         * Send events to a URL from now on
+         * @description Scopes: admin.
+         */
+        post: operations["createWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a webhook
+         * @description Scopes: admin.
+         */
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a webhook and its deliveries
+         * @description Scopes: admin.
+         */
+        delete: operations["deleteWebhook"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit, pause or resume a webhook
+         * @description Scopes: admin.
+         */
+        patch: operations["updateWebhook"];
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/rotate-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a new signing secret
+         * @description Scopes: admin.
+         */
+        post: operations["rotateWebhookSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a webhook's deliveries, newest first
+         * @description Scopes: admin.
+         */
+        get: operations["listDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/deliveries/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a delivery again now
+         * @description Scopes: admin.
+         */
+        post: operations["retryDelivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send all of a webhook's dead deliveries again
+         * @description Scopes: admin.
+         */
+        post: operations["retryDeadDeliveries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up on a webhook's dead deliveries, so that they can be pruned
+         * @description Scopes: admin.
+         */
+        post: operations["discardDeadDeliveries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -1029,6 +1325,248 @@ export interface components {
             /** @description Lowest first. For a new location, 100 unless given; `main` starts at 0. */
             priority?: number;
             sellable?: boolean;
+        };
+        ImportRemark: {
+            /** @description As a spreadsheet numbers it. */
+            row: number | null;
+            /** @description Its heading. */
+            column: string | null;
+            message: string;
+        };
+        ImportColumn: {
+            heading: string;
+            /**
+             * @description Null: the column is ignored.
+             * @enum {string|null}
+             */
+            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "on_hand" | "available" | "as_of" | null;
+            /** @description The location that the column counts, as it names it. */
+            location: string | null;
+        };
+        ImportLocation: {
+            /** @description As the file spells it. */
+            name: string;
+            /** @description Null: unknown; map it with `locationMap`. */
+            code: string | null;
+        };
+        ImportSummary: {
+            newItems: number;
+            newLots: number;
+            /** @description Balances whose on hand rises. */
+            increased: number;
+            decreased: number;
+            unchanged: number;
+            /** @description Stocked balances at the file's locations that it leaves out. */
+            missing: number;
+            unitsAdded: number;
+            unitsRemoved: number;
+        };
+        ImportChange: {
+            /** @description Null: the file leaves the balance out. */
+            row: number | null;
+            sku: string;
+            location: string;
+            lot: string | null;
+            before: number;
+            after: number;
+        };
+        Import: {
+            /**
+             * Format: uuid
+             * @description A dry run is not stored, so its id cannot be looked up.
+             */
+            id: string;
+            /**
+             * @description A dry run is `checked`, or `invalid` if the import would be refused.
+             * @enum {string}
+             */
+            status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
+            /** @enum {string} */
+            mode: "set" | "add";
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt: string | null;
+            /** @description Below the headings, empty ones aside. */
+            rows: number;
+            /** @description Rows applied so far. */
+            applied: number;
+            skipped: number;
+            percent: number;
+            noteCount: number;
+            problemCount: number;
+            /** @description The first 1,000. */
+            notes: components["schemas"]["ImportRemark"][];
+            /** @description The first 1,000. */
+            problems: components["schemas"]["ImportRemark"][];
+            /** @enum {string} */
+            format: "csv" | "xlsx";
+            sheet: string | null;
+            headerRow: number;
+            columns: components["schemas"]["ImportColumn"][];
+            locations: components["schemas"]["ImportLocation"][];
+            /** @description As things stood when the file was checked. */
+            summary: components["schemas"]["ImportSummary"];
+            /** @description The first 100. */
+            changes: components["schemas"]["ImportChange"][];
+        };
+        ImportProgress: {
+            /**
+             * Format: uuid
+             * @description A dry run is not stored, so its id cannot be looked up.
+             */
+            id: string;
+            /**
+             * @description A dry run is `checked`, or `invalid` if the import would be refused.
+             * @enum {string}
+             */
+            status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
+            /** @enum {string} */
+            mode: "set" | "add";
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt: string | null;
+            /** @description Below the headings, empty ones aside. */
+            rows: number;
+            /** @description Rows applied so far. */
+            applied: number;
+            skipped: number;
+            percent: number;
+            noteCount: number;
+            problemCount: number;
+        };
+        Event: {
+            /** @description A decimal number that rises in the order in which changes were committed. */
+            id: string;
+            /** @enum {string} */
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            /** Format: date-time */
+            createdAt: string;
+            data: {
+                [key: string]: unknown;
+            };
+        };
+        EventPage: {
+            data: components["schemas"]["Event"][];
+            /** @description Always present: keep it, and ask again with it. */
+            nextCursor: string;
+            /** @description Whether to ask again at once. A page may be short, or empty, and still have more. */
+            hasMore: boolean;
+        };
+        WebhookWithSecret: {
+            /** Format: uuid */
+            id: string;
+            url: string;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description: string | null;
+            enabled: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Deliveries still to be made. Counting stops at 100000. */
+            pending: number;
+            /** @description Deliveries that ran out of retries. Counting stops at 100000. */
+            dead: number;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /**
+             * Format: date-time
+             * @description Set while no attempt succeeds.
+             */
+            failingSince: string | null;
+            /** @description Set while no attempt succeeds. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description Set while an old secret still signs.
+             */
+            previousSecretExpiresAt: string | null;
+            /** @description Shown once. Null in a replay. */
+            secret: string | null;
+        };
+        NewWebhook: {
+            /** @description Null for every type. */
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description?: string | null;
+            /** @description While false, nothing is sent and its events wait. */
+            enabled?: boolean;
+            url: string;
+        };
+        Webhook: {
+            /** Format: uuid */
+            id: string;
+            url: string;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description: string | null;
+            enabled: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Deliveries still to be made. Counting stops at 100000. */
+            pending: number;
+            /** @description Deliveries that ran out of retries. Counting stops at 100000. */
+            dead: number;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /**
+             * Format: date-time
+             * @description Set while no attempt succeeds.
+             */
+            failingSince: string | null;
+            /** @description Set while no attempt succeeds. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description Set while an old secret still signs.
+             */
+            previousSecretExpiresAt: string | null;
+        };
+        WebhookChanges: {
+            /** @description Null for every type. */
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description?: string | null;
+            /** @description While false, nothing is sent and its events wait. */
+            enabled?: boolean;
+            url?: string;
+        };
+        SecretRotation: {
+            /**
+             * @description How long deliveries are signed with the old secret as well.
+             * @default 86400
+             */
+            overlapSeconds?: number;
+        };
+        Delivery: {
+            id: string;
+            /** Format: uuid */
+            webhookId: string;
+            /** @description Sent as `webhook-id`. */
+            eventId: string;
+            /** @enum {string} */
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            /**
+             * Format: date-time
+             * @description The event's time.
+             */
+            createdAt: string;
+            /** @enum {string} */
+            status: "pending" | "delivered" | "dead" | "discarded";
+            attempts: number;
+            /** Format: date-time */
+            lastAttemptAt: string | null;
+            /**
+             * Format: date-time
+             * @description The earliest time of the next attempt.
+             */
+            nextAttemptAt: string | null;
+            /** @description The last answer's HTTP status. */
+            lastStatus: number | null;
+            lastError: string | null;
+        };
+        DeliveryCount: {
+            /** @description How many dead deliveries this changed. */
+            count: number;
         };
         CreatedKey: {
             /** Format: uuid */
@@ -2196,6 +2734,672 @@ export interface operations {
             };
         };
     };
+    listImports: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ImportProgress"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createImport: {
+        parameters: {
+            query: {
+                /** @description `set`: the figures are counts. `add`: they are deliveries, added to what is there. */
+                mode: "set" | "add";
+                /** @description When the counts were true: an instant, or `now`. `set` needs it for rows with no `as_of`. */
+                asOf?: string;
+                /** @description Check the file and show what would change. */
+                dryRun?: boolean;
+                /** @description Make an item of each unknown SKU. */
+                createItems?: boolean;
+                /** @description Apply the good rows of a file that has problems. */
+                skipInvalid?: boolean;
+                /** @description What becomes of stock that the file leaves out, at the file's locations. */
+                missing?: "keep" | "zero";
+                /** @description For rows that name none; otherwise `main`. */
+                location?: string;
+                /** @description `Heading=field`, `Heading=on_hand@location`, `Heading=available@location` or `Heading=ignore`. */
+                column?: string[];
+                /** @description `Name in the file=location code`. */
+                locationMap?: string[];
+                /** @description The order in dates such as 03/04/2031: `dmy`, `mdy` or `ymd`. */
+                dateFormat?: string;
+                /** @description The decimal mark, which settles `1.200`. */
+                decimal?: "point" | "comma";
+                /** @description Of a text file, such as `windows-1252`; otherwise UTF-8. */
+                encoding?: string;
+                /** @description The sheet to read, where several hold stock. */
+                sheet?: string;
+            };
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+                "text/csv": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getImport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listImportRemarks: {
+        parameters: {
+            query: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                kind: "notes" | "problems";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ImportRemark"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportStock: {
+        parameters: {
+            query?: {
+                location?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportMovements: {
+        parameters: {
+            query?: {
+                location?: string;
+                sku?: string;
+                lot?: string;
+                reservationId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportTrace: {
+        parameters: {
+            query: {
+                sku: string;
+                lot: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listEvents: {
+        parameters: {
+            query?: {
+                /** @description The last `nextCursor`, or `now` to skip the past. Without it, the oldest event kept comes first. */
+                cursor?: string;
+                limit?: number;
+                /** @description Only these types. Repeat the parameter for each. */
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Webhook"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WebhookChanges"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rotateWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SecretRotation"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDeliveries: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "pending" | "delivered" | "dead" | "discarded";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Delivery"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryDelivery: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryDeadDeliveries: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryCount"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discardDeadDeliveries: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryCount"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listKeys: {
         parameters: {
             query?: {
@@ -2477,6 +3681,42 @@ export interface Methods {
     listLocations: (query?: operations['listLocations']['parameters']['query'], options?: CallOptions) => Listing<operations['listLocations']['responses'][200]['content']['application/json']>;
     /** Create a location, or change the fields given. Scopes: admin. */
     putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Location']>>;
+    /** Import a CSV, TSV or XLSX stock file, or check one with a dry run. Scopes: warehouse, admin. */
+    createImport: (file: Upload, query: operations['createImport']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
+    /** List imports, newest first. Scopes: read, warehouse, admin. */
+    listImports: (query?: operations['listImports']['parameters']['query'], options?: CallOptions) => Listing<operations['listImports']['responses'][200]['content']['application/json']>;
+    /** An import's progress. Scopes: read, warehouse, admin. */
+    getImport: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
+    /** All of an import's notes or problems. Scopes: read, warehouse, admin. */
+    listImportRemarks: (id: string, query: operations['listImportRemarks']['parameters']['query'], options?: CallOptions) => Listing<operations['listImportRemarks']['responses'][200]['content']['application/json']>;
+    /** On hand by location and lot, in a file that can be imported. Scopes: read, warehouse, admin. */
+    exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** The ledger, newest first. Scopes: read, warehouse, admin. */
+    exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Every order that holds or has received a lot. Scopes: read, warehouse, admin. */
+    exportTrace: (query: operations['exportTrace']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Follow every change, oldest first. Scopes: read, warehouse, admin. */
+    listEvents: (query?: operations['listEvents']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['EventPage']>;
+    /** Send events to a URL from now on. Scopes: admin. */
+    createWebhook: (body: components['schemas']['NewWebhook'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;
+    /** List webhooks, with their backlogs. Scopes: admin. */
+    listWebhooks: (query?: operations['listWebhooks']['parameters']['query'], options?: CallOptions) => Listing<operations['listWebhooks']['responses'][200]['content']['application/json']>;
+    /** Read a webhook. Scopes: admin. */
+    getWebhook: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Webhook']>>;
+    /** Edit, pause or resume a webhook. Scopes: admin. */
+    updateWebhook: (id: string, body?: components['schemas']['WebhookChanges'], options?: CallOptions) => Promise<Result<components['schemas']['Webhook']>>;
+    /** Delete a webhook and its deliveries. Scopes: admin. */
+    deleteWebhook: (id: string, options?: CallOptions) => Promise<Result<undefined>>;
+    /** Make a new signing secret. Scopes: admin. */
+    rotateWebhookSecret: (id: string, body?: components['schemas']['SecretRotation'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;
+    /** List a webhook's deliveries, newest first. Scopes: admin. */
+    listDeliveries: (id: string, query?: operations['listDeliveries']['parameters']['query'], options?: CallOptions) => Listing<operations['listDeliveries']['responses'][200]['content']['application/json']>;
+    /** Send a delivery again now. Scopes: admin. */
+    retryDelivery: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Delivery']>>;
+    /** Send all of a webhook's dead deliveries again. Scopes: admin. */
+    retryDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
+    /** Give up on a webhook's dead deliveries, so that they can be pruned. Scopes: admin. */
+    discardDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
     /** Make an API key. Scopes: admin. */
     createKey: (body: components['schemas']['NewKey'], options?: CallOptions) => Promise<Result<components['schemas']['CreatedKey']>>;
     /** List the keys that work. Scopes: admin. */
@@ -2523,6 +3763,24 @@ export const ROUTES: Record<keyof Methods, Route> = {
     endLease: {"method":"delete","path":"/v1/items/{sku}/lease","takes":["sku","query"]},
     listLocations: {"method":"get","path":"/v1/locations","takes":["query"],"gives":"page"},
     putLocation: {"method":"put","path":"/v1/locations/{code}","takes":["code","body"]},
+    createImport: {"method":"post","path":"/v1/imports","takes":["file","query"]},
+    listImports: {"method":"get","path":"/v1/imports","takes":["query"],"gives":"page"},
+    getImport: {"method":"get","path":"/v1/imports/{id}","takes":["id"]},
+    listImportRemarks: {"method":"get","path":"/v1/imports/{id}/remarks","takes":["id","query"],"gives":"page"},
+    exportStock: {"method":"get","path":"/v1/exports/stock.csv","takes":["query"],"gives":"file"},
+    exportMovements: {"method":"get","path":"/v1/exports/movements.csv","takes":["query"],"gives":"file"},
+    exportTrace: {"method":"get","path":"/v1/exports/trace.csv","takes":["query"],"gives":"file"},
+    listEvents: {"method":"get","path":"/v1/events","takes":["query"],"gives":"page"},
+    createWebhook: {"method":"post","path":"/v1/webhooks","takes":["body"]},
+    listWebhooks: {"method":"get","path":"/v1/webhooks","takes":["query"],"gives":"page"},
+    getWebhook: {"method":"get","path":"/v1/webhooks/{id}","takes":["id"]},
+    updateWebhook: {"method":"patch","path":"/v1/webhooks/{id}","takes":["id","body"]},
+    deleteWebhook: {"method":"delete","path":"/v1/webhooks/{id}","takes":["id"]},
+    rotateWebhookSecret: {"method":"post","path":"/v1/webhooks/{id}/rotate-secret","takes":["id","body"]},
+    listDeliveries: {"method":"get","path":"/v1/webhooks/{id}/deliveries","takes":["id","query"],"gives":"page"},
+    retryDelivery: {"method":"post","path":"/v1/deliveries/{id}/retry","takes":["id"]},
+    retryDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/retry","takes":["id"]},
+    discardDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/discard","takes":["id"]},
     createKey: {"method":"post","path":"/v1/keys","takes":["body"]},
     listKeys: {"method":"get","path":"/v1/keys","takes":["query"],"gives":"page"},
     revokeKey: {"method":"delete","path":"/v1/keys/{id}","takes":["id"]},

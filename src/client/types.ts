@@ -5,14 +5,17 @@ export type Schemas = components['schemas'];
 export type Reservation = Schemas['Reservation'];
 export type Problem = Schemas['Problem'];
 
-/** The fields that a problem always has when it has this code. */
+type Having<Field extends keyof Problem> = Required<Pick<Problem, Field>>;
+
+/** What a problem always has when it has this code. */
 interface Facts {
-  invalid_request: 'errors';
-  insufficient_stock: 'shortages';
-  reference_in_use: 'reservationId';
-  stale_version: 'version';
-  stale_count: 'onHand';
-  item_leased: 'owner';
+  invalid_request: Having<'errors'>;
+  insufficient_stock: Having<'shortages'>;
+  reference_in_use: Having<'reservationId'>;
+  stale_version: Having<'version'>;
+  stale_count: Having<'onHand'>;
+  item_leased: Having<'owner'>;
+  invalid_file: Pick<Schemas['Import'], 'problems' | 'problemCount'>;
 }
 
 /** These leave the outcome unknown, so they are thrown. */
@@ -21,7 +24,7 @@ export type RefusalCode = Exclude<Problem['code'], FailureCode>;
 
 /** A definite "no". Testing `code` narrows it. */
 export type Refusal<Code extends RefusalCode = RefusalCode> = Code extends keyof Facts
-  ? Problem & { code: Code } & Required<Pick<Problem, Facts[Code]>>
+  ? Problem & { code: Code } & Facts[Code]
   : Problem & { code: Code };
 
 export type Result<Data> =
@@ -31,6 +34,8 @@ export type Result<Data> =
 export interface Page<Entry> {
   data: Entry[];
   nextCursor: string | null;
+  /** Only of the feed, which always has a next cursor. */
+  hasMore?: boolean;
 }
 
 /** Await it for one page, or loop over it with `for await` for the entries of all pages. */

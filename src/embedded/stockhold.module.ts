@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { ItemsService } from '../catalogue/items.service.js';
 import { LocationsService } from '../catalogue/locations.service.js';
 import { EngineModule } from '../engine/engine.module.js';
+import { FeedService } from '../events/feed.service.js';
 import { ExpiryModule } from '../expiry/expiry.module.js';
 import { Config } from '../platform/config.js';
 import { PlatformModule } from '../platform/platform.module.js';
@@ -22,6 +23,7 @@ import { StockholdService } from './stockhold.service.js';
     LotsService,
     ItemsService,
     LocationsService,
+    FeedService,
   ],
   exports: [StockholdService],
 })

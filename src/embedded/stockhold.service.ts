@@ -5,6 +5,8 @@ import { LocationEditDto, LocationParams } from '../catalogue/locations.dto.js';
 import { LocationsService } from '../catalogue/locations.service.js';
 import { methodOf } from '../client/methods.js';
 import type { Methods } from '../client/schema.js';
+import { EventsQuery } from '../events/events.dto.js';
+import { FeedService } from '../events/feed.service.js';
 import { IdParams, PageQuery } from '../platform/http/page.js';
 import {
   CartDto,
@@ -26,7 +28,7 @@ import { StockService } from '../stock/stock.service.js';
 import { type Dtos, type Handler, inProcess } from './in-process.js';
 import { OPTIONS, type StockholdOptions } from './options.js';
 
-/** The client's methods for checkout, stock and the catalogue, run in the host's process. */
+/** The client's methods for checkout, stock, the catalogue and the feed, run in the host's process. */
 @Injectable()
 export class StockholdService {
   constructor(
@@ -36,6 +38,7 @@ export class StockholdService {
     private readonly lots: LotsService,
     private readonly items: ItemsService,
     private readonly locations: LocationsService,
+    private readonly feed: FeedService,
   ) {}
 
   readonly checkCart = this.method('checkCart', { body: CartWithTermsDto }, ({ body }) =>
@@ -100,6 +103,10 @@ export class StockholdService {
     'putLocation',
     { params: LocationParams, body: LocationEditDto },
     ({ params, body, caller }) => this.locations.put(params.code, body, caller),
+  );
+
+  readonly listEvents = this.method('listEvents', { query: EventsQuery }, ({ query }) =>
+    this.feed.read(query),
   );
 
   private method<Name extends keyof Methods, Params, Query, Body>(

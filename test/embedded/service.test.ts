@@ -61,7 +61,7 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
 
   expect([...used].sort()).toEqual(
     Object.keys(stockhold)
-      .filter((name) => name in overHttp && name !== 'follow')
+      .filter((name) => name in overHttp)
       .sort(),
   );
 });
