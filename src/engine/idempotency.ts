@@ -42,23 +42,29 @@ export async function once<Result>(
   act: (transaction: EntityManager) => Promise<Outcome<Result>>,
   toStore: (answer: Answer<Result>) => string = (answer) => answer.json,
 ): Promise<Outcome<Result>> {
-  return manager.transaction('READ COMMITTED', async (transaction) => {
-    if (!idempotency) return act(transaction);
-    const id = [client, idempotency.key];
-    // A twin waits here until the first has committed.
-    await transaction.query('SELECT pg_advisory_xact_lock(hashtext($1), hashtext($2))', id);
-    const [first] = await transaction.query<Remembered[]>(
-      'SELECT fingerprint, created, body FROM stockhold.idempotency WHERE client = $1 AND key = $2',
-      id,
-    );
-    if (first) return replay<Result>(first, idempotency);
-    const outcome = await act(transaction);
-    if (outcome instanceof Refusal) return outcome;
-    await transaction.query(
-      `INSERT INTO stockhold.idempotency (client, key, fingerprint, created, body, created_at)
+  const attempt = () =>
+    manager.transaction('READ COMMITTED', async (transaction) => {
+      if (!idempotency) return act(transaction);
+      const id = [client, idempotency.key];
+      // A twin waits here until the first has committed.
+      await transaction.query('SELECT pg_advisory_xact_lock(hashtext($1), hashtext($2))', id);
+      const [first] = await transaction.query<Remembered[]>(
+        'SELECT fingerprint, created, body FROM stockhold.idempotency WHERE client = $1 AND key = $2',
+        id,
+      );
+      if (first) return replay<Result>(first, idempotency);
+      const outcome = await act(transaction);
+      if (outcome instanceof Refusal) return outcome;
+      await transaction.query(
+        `INSERT INTO stockhold.idempotency (client, key, fingerprint, created, body, created_at)
        VALUES ($1, $2, $3, $4, $5, stockhold.clock())`,
-      [...id, idempotency.fingerprint, outcome.created, toStore(outcome)],
-    );
-    return outcome;
+        [...id, idempotency.fingerprint, outcome.created, toStore(outcome)],
+      );
+      return outcome;
+    });
+  // The engine takes no advisory lock, so one of its commands may have claimed the key meanwhile.
+  return attempt().catch((error: unknown) => {
+    if ((error as { constraint?: string }).constraint === 'idempotency_pkey') return attempt();
+    throw error;
   });
 }

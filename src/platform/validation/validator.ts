@@ -24,7 +24,14 @@ const DIALECT: Dialect = {
 
 function newAjv(coerceTypes: 'array' | false): Ajv {
   // Stops at the first error, so that a hostile body costs no more than a good one.
-  const ajv = new Ajv({ coerceTypes, useDefaults: true, allowUnionTypes: true, validateSchema: false });
+  const ajv = new Ajv({
+    coerceTypes,
+    useDefaults: true,
+    allowUnionTypes: true,
+    validateSchema: false,
+    // Otherwise the text "Infinity" is converted, and then escapes the bounds as not being a number.
+    strictNumbers: !coerceTypes,
+  });
   addFormats.default(ajv, ['date-time']).addFormat('uuid', (text) => isUUID(text, 'loose'));
   ajv.addKeyword({
     keyword: 'normalise',
