@@ -914,6 +914,13 @@ export interface components {
             /** @description Where the item's other units are. */
             unavailable: components["schemas"]["Unavailable"];
         };
+        FileProblem: {
+            /** @description As a spreadsheet numbers it. */
+            row: number | null;
+            /** @description Its heading. */
+            column: string | null;
+            message: string;
+        };
         Problem: {
             title: string;
             status: number;
@@ -927,6 +934,9 @@ export interface components {
              * @description With reference_in_use: the reservation that has it.
              */
             reservationId?: string;
+            /** @description With invalid_file: the first ones. */
+            problems?: components["schemas"]["FileProblem"][];
+            problemCount?: number;
             sku?: string;
             /** @description With item_leased: who holds the lease. */
             owner?: string;
