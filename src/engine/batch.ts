@@ -31,12 +31,19 @@ interface Decisions {
   toRemember: Remembered[];
 }
 
-/** One transaction: lock, read, decide, write, commit. */
-export function runBatch(pool: Pool, jobs: readonly Job[], options: BatchOptions): Promise<BatchResult> {
+/** One transaction: lock, read, decide, write, commit. `onBusy` is told when its longest statement has been sent. */
+export function runBatch(
+  pool: Pool,
+  jobs: readonly Job[],
+  options: BatchOptions,
+  onBusy: () => void,
+): Promise<BatchResult> {
   const { readOnly, patienceMs } = options;
   return Session.run(pool, readOnly ? 'read' : 'write', patienceMs, async (session) => {
     const started = performance.now();
-    const loaded = await load(session, jobs, readOnly);
+    const loading = load(session, jobs, readOnly);
+    if (readOnly) onBusy();
+    const loaded = await loading;
     const lockWaitMs = performance.now() - started;
 
     let decisions = decideAll(loaded, jobs);
@@ -46,7 +53,9 @@ export function runBatch(pool: Pool, jobs: readonly Job[], options: BatchOptions
     }
 
     const write = readOnly ? null : writeOf(loaded.books, decisions.toRemember);
-    if (write) await session.commit(write);
+    const committing = write && session.commit(write);
+    onBusy();
+    await committing;
     return { outcomes: decisions.outcomes, books: loaded.books, lockWaitMs };
   });
 }

@@ -13,6 +13,9 @@ const BATCH_WEIGHT = 2_500;
 /** Races lost in a row before the batch is split. Each retry sees what the winner wrote. */
 const RETRIES = 8;
 
+/** The longest that a committed batch waits for the next one to be sent. */
+const ANSWER_WITHIN_MS = 4;
+
 const LOCK_TIMEOUT = '55P03';
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
@@ -22,6 +25,7 @@ export class Lane {
   readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
   private running = false;
+  private committed: { jobs: Job[]; result: BatchResult; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly pool: Pool,
@@ -50,16 +54,29 @@ export class Lane {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) await this.run(this.waiting.take(BATCH_JOBS, BATCH_WEIGHT));
     this.running = false;
+    this.answer();
   }
+
+  /**
+   * A batch is answered once PostgreSQL is busy with the next, so that the two work at the same time.
+   * Answered sooner, the next batch's locks would be held while this process writes to sockets.
+   */
+  private readonly answer = (): void => {
+    if (!this.committed) return;
+    const { jobs, result, timer } = this.committed;
+    this.committed = undefined;
+    clearTimeout(timer);
+    for (const [index, job] of jobs.entries()) job.resolve(result.outcomes[index]!);
+    this.report(result);
+  };
 
   private async run(jobs: Job[]): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
         if (this.blocked.active) jobs = await this.blocked.sift(jobs);
         if (jobs.length === 0) return;
-        const result = await runBatch(this.pool, jobs, this.options);
-        for (const [index, job] of jobs.entries()) job.resolve(result.outcomes[index]!);
-        this.report(result);
+        const result = await runBatch(this.pool, jobs, this.options, this.answer);
+        this.committed = { jobs, result, timer: setTimeout(this.answer, ANSWER_WITHIN_MS) };
         return;
       } catch (error) {
         if (attempt > RETRIES || !(await this.canRetry(jobs, error))) return this.fail(jobs, error);

@@ -34,7 +34,10 @@ export async function load(session: Session, jobs: readonly Job[], readOnly: boo
   const { values } = names;
   const [items, read] = await session.send<Item & Snapshot>(
     [readOnly ? READ_ITEMS : LOCK_ITEMS, values],
-    [READ_SNAPSHOT, [...values, arrayOf(references), arrayOf(clients), arrayOf(keys)]],
+    [
+      READ_SNAPSHOT[names.reservationIds.size > 0 ? 'reservations' : 'items'],
+      [...values, arrayOf(references), arrayOf(clients), arrayOf(keys)],
+    ],
   );
   const snapshot: Snapshot = read!.rows[0]!;
 
@@ -48,13 +51,13 @@ export async function load(session: Session, jobs: readonly Job[], readOnly: boo
   addDemand(books, jobs);
 
   for (const id of names.reservationIds) books.reservations.set(id, null);
-  for (const row of snapshot.reservations ?? []) hydrator.reservation(row);
+  for (const row of snapshot.reservations) hydrator.reservation(row);
   for (const reference of references) books.reader.reply('referenceOwner', { reference }, null);
-  for (const [reference, id, overdue] of snapshot.owners ?? []) {
+  for (const [reference, id, overdue] of snapshot.owners) {
     books.reader.reply('referenceOwner', { reference }, { id, overdue });
   }
   const remembered = new Map<string, Remembered>();
-  for (const [client, key, fingerprint, created, body] of snapshot.remembered ?? []) {
+  for (const [client, key, fingerprint, created, body] of snapshot.remembered) {
     remembered.set(keyOf(client, key), { client, key, fingerprint, created, body });
   }
   return { books, hydrator, ids, remembered };
@@ -70,8 +73,8 @@ function addStocks(hydrator: Hydrator, names: Names, items: Item[], snapshot: Sn
   for (const sku of names.skus) stocks.set(sku, null);
   for (const item of items)
     if (stocks.has(item.sku) || implied.has(item.sku)) stocks.set(item.sku, new Stock(item));
-  for (const row of snapshot.balances ?? []) if (stocks.get(row[1])) hydrator.balance(row);
-  for (const sku of snapshot.overdue ?? []) {
+  for (const row of snapshot.balances) if (stocks.get(row[1])) hydrator.balance(row);
+  for (const sku of snapshot.overdue) {
     const stock = stocks.get(sku);
     if (stock) stock.hasOverdue = true;
   }

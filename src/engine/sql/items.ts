@@ -10,6 +10,7 @@ const IMPLIED = `(${COMPONENTS} UNION ALL ${RESERVED}) implied`;
 
 /** The items that a batch needs without naming them. */
 export const IMPLIED_SKUS = `ARRAY(SELECT sku FROM ${IMPLIED})`;
+export const COMPONENT_SKUS = `ARRAY(SELECT sku FROM (${COMPONENTS}) implied)`;
 const NEEDED = `sku = ANY ($1::text[] || ${IMPLIED_SKUS})`;
 
 const ITEMS = `

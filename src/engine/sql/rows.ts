@@ -30,11 +30,21 @@ export type BalanceRow = [
   movedAt: number | null,
   lot?: LotRow,
 ];
-const BALANCE_FIELDS = `b.ctid, b.sku, b.location, b.on_hand, b.held, b.committed,
-  ${msOf('b.counted_at')}::bigint, ${msOf('b.moved_at')}::bigint`;
-export const UNTRACKED_BALANCE = `json_build_array(${BALANCE_FIELDS})`;
-export const LOT_BALANCE = `json_build_array(${BALANCE_FIELDS},
+const BALANCE_FIELDS = ['b.ctid', 'b.sku', 'b.location', 'b.on_hand', 'b.held', 'b.committed'].concat(
+  ['b.counted_at', 'b.moved_at'].map((instant) => `${msOf(instant)}::bigint`),
+);
+export const LOT_BALANCE = `json_build_array(${BALANCE_FIELDS.join(', ')},
   (SELECT ${LOT} FROM stockhold.lots l WHERE l.sku = b.sku AND l.code = b.lot))`;
+
+/** Read for every line of every cart, so as plain text, at a third of JSON's cost. Names hold no tabs or line breaks. */
+export const UNTRACKED_BALANCES = `string_agg(concat(${BALANCE_FIELDS.join(`, E'\\t', `)}), E'\\n')`;
+
+export const untrackedBalancesIn = (text: string | null | undefined): BalanceRow[] =>
+  (text?.split('\n') ?? []).map((line) => {
+    const [row, sku, location, onHand, held, committed, counted, moved] = line.split('\t');
+    const [countedAt, movedAt] = [counted ? Number(counted) : null, moved ? Number(moved) : null];
+    return [row!, sku!, location!, Number(onHand), Number(held), Number(committed), countedAt, movedAt];
+  });
 
 /** Untracked balances are all in a batch's first read, so only a lot's needs to come with its allocation. */
 export const BALANCE_OF_ALLOCATION = `CASE WHEN a.lot <> '' THEN (
