@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { percentile } from './load.js';
 import { Server } from './server.js';
 
 export interface Options {
@@ -6,6 +7,8 @@ export interface Options {
   seconds: number;
   /** Alternating runs, of which the median counts. */
   rounds: number;
+  /** Shrinks the history, for a quick look. */
+  scale: number;
   orders?: string;
   medusa?: true;
 }
@@ -102,4 +105,10 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
   return performance.now() - started;
+}
+
+export async function medianTime(work: () => Promise<unknown>): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 5) times.push(await timed(work));
+  return percentile(times, 0.5);
 }

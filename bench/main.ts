@@ -14,6 +14,7 @@ const command = new Command('npm run bench --')
   )
   .option('--seconds <n>', 'the length of one run', Number, 4)
   .option('--rounds <n>', 'alternating runs, of which the median counts', Number, 3)
+  .option('--scale <share>', 'of the history to write, such as 0.1', Number, 1)
   .option('--orders <file>', 'a CSV of real baskets, with the columns InvoiceNo, StockCode and Quantity')
   .option('--medusa', "also run Medusa's inventory module; see bench/medusa")
   .parse();

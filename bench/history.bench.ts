@@ -1,0 +1,93 @@
+import { type Bench, medianTime, timed } from './bench.js';
+import { load, reserving } from './load.js';
+import { addPast } from './past.js';
+import { cartOfThree, catalogue, HOT, hotCart, PLENTY, race, skuOf } from './race.js';
+
+const SKUS = 10_000;
+
+export default async function history(bench: Bench): Promise<void> {
+  const { scale } = bench.options;
+  const [items, reservations, holds] = [
+    Math.max(SKUS, 1_000_000 * scale),
+    5_000_000 * scale,
+    100_000 * scale,
+  ];
+  const start = async () => {
+    const url = await bench.database();
+    const server = await bench.product(url);
+    await bench.stock(server, catalogue(SKUS));
+    await bench.stock(server, [{ sku: 'TRACED', lot: 'OLD', expiresOn: '2090-01', delta: PLENTY }], {
+      tracking: 'lot',
+    });
+    return { url, server };
+  };
+  const [{ server: empty }, { server: full, url }] = [await start(), await start()];
+  await addPast(bench, url, SKUS, items, reservations);
+  await load(full, reserving(hotCart), { count: holds });
+  await bench.sql(url, 'ANALYZE');
+  console.log(`  ${reservations} past reservations, ${items} items, ${holds} live holds on the hot SKU`);
+
+  const { id } = await full.call<{ id: string }>('POST', '/v1/reservations', {
+    lines: hotCart(),
+    reference: 'wanted',
+  });
+  const rare = skuOf(SKUS - 1);
+  const paths = [
+    ...[
+      '',
+      'status=held',
+      'status=confirmed',
+      'status=expired',
+      'reference=wanted',
+      `sku=${HOT}`,
+      `sku=${rare}`,
+    ]
+      .concat(
+        `sku=${HOT}&status=fulfilled`,
+        `sku=${HOT}&status=released`,
+        `sku=${rare}&status=held`,
+        'location=main',
+        'location=quarantine',
+      )
+      .map((filter) => `/v1/reservations?${filter}`),
+    ...[
+      '',
+      `sku=${HOT}`,
+      `sku=${rare}`,
+      'lot=OLD',
+      'lot=NONE',
+      'location=main',
+      'location=quarantine',
+      `reservationId=${id}`,
+    ]
+      .concat(`sku=${HOT}&location=quarantine`)
+      .map((filter) => `/v1/movements?${filter}`),
+    ...['', 'q=sku-00012', `q=${skuOf(items - 1)}`, 'q=nothing', 'attention=low'].map(
+      (filter) => `/v1/items?${filter}`,
+    ),
+    `/v1/items/${HOT}/stock`,
+    '/v1/items/TRACED/lots/OLD/trace',
+    '/v1/lots?expiresBefore=2099-01-01&inStock=true',
+    '/v1/events',
+    '/v1/overview',
+  ];
+  for (const path of paths) {
+    bench.report(path.replace(id, '<id>'), await medianTime(() => full.call('GET', path)), 'ms', {
+      atMost: 50,
+    });
+  }
+
+  for (const [title, cart] of [
+    ['One hot SKU', hotCart],
+    ['Carts of 3 from 10,000 SKUs', cartOfThree(SKUS)],
+  ] as const) {
+    const rates = await race(bench, title, { empty, full }, reserving(cart));
+    bench.report('  full as a share of empty', (100 * rates.full.rate) / rates.empty.rate, '%', {
+      atLeast: 80,
+    });
+  }
+  const audit = await timed(async () => {
+    if (!(await full.call<{ ok: boolean }>('GET', '/v1/audit')).ok) throw new Error('the audit is not clean');
+  });
+  bench.report('/v1/audit, which reads the whole ledger', audit / 1000, 's');
+}
