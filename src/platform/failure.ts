@@ -29,9 +29,9 @@ export class Failure extends Error {
 
 /** SQLSTATEs for a server that is unreachable, stopping, out of room, read-only or too slow; then socket errors. */
 const OUTAGE_CODE = /^(08|53|57|25006|25P03|55P03|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOST|ENET)/;
-/** pg gives these no code. */
+/** pg gives these no code, nor does TypeORM when a connection is lost between a transaction's statements. */
 const OUTAGE_MESSAGE =
-  /^(Connection terminated|timeout exceeded when|Client has encountered a connection|Query read timeout)/;
+  /^(Connection terminated|timeout exceeded when|Client has encountered a connection|Query read timeout|Query runner already released)/;
 
 /** Null for an error that is a fault of the service's own. */
 export function asFailure(error: unknown): Failure | null {

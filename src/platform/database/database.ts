@@ -3,8 +3,10 @@ import pg from 'pg';
 import { DataSource, MigrationExecutor } from 'typeorm';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import type { Config } from '../config.js';
-import { connectionOptions } from './connection.js';
 import * as entities from './entities.js';
+import { Lifeline } from './lifeline.js';
+
+export const APPLICATION = 'stockhold';
 
 /** Stockhold's own data source, in its own schema, so that it can share a database and a process with a shop. */
 export class Database extends DataSource implements OnApplicationShutdown {
@@ -13,8 +15,11 @@ export class Database extends DataSource implements OnApplicationShutdown {
   /** Tells apart installations that share a Redis. */
   installationId!: string;
 
-  static async open({ databaseUrl, poolSize }: Pick<Config, 'databaseUrl' | 'poolSize'>): Promise<Database> {
-    const database = new Database({
+  private constructor(
+    readonly lifeline: Lifeline,
+    poolSize: number,
+  ) {
+    super({
       type: 'postgres',
       driver: pg,
       schema: 'stockhold',
@@ -22,9 +27,14 @@ export class Database extends DataSource implements OnApplicationShutdown {
       migrations: MIGRATIONS,
       installExtensions: false,
       poolErrorHandler: () => undefined,
-      extra: { ...connectionOptions(databaseUrl, 'stockhold'), max: poolSize },
+      extra: { ...lifeline.poolOptions(APPLICATION), max: poolSize },
     });
-    await database.initialize().catch((cause: unknown) => {
+  }
+
+  static async open({ databaseUrl, poolSize }: Pick<Config, 'databaseUrl' | 'poolSize'>): Promise<Database> {
+    const database = new Database(new Lifeline(databaseUrl), poolSize);
+    await database.initialize().catch(async (cause: unknown) => {
+      await database.lifeline.close();
       const { message, code } = cause as NodeJS.ErrnoException;
       throw new Error(`Cannot connect to PostgreSQL: ${message || code!}`, { cause });
     });
@@ -43,6 +53,11 @@ export class Database extends DataSource implements OnApplicationShutdown {
     return row.now;
   }
 
+  override async destroy(): Promise<void> {
+    await super.destroy();
+    await this.lifeline.close();
+  }
+
   async onApplicationShutdown(): Promise<void> {
     if (this.isInitialized) await this.destroy();
   }
@@ -50,6 +65,8 @@ export class Database extends DataSource implements OnApplicationShutdown {
   /** One transaction under a lock, so that processes which start together take turns and a crash leaves nothing. */
   private async migrate(): Promise<void> {
     await this.transaction('READ COMMITTED', async (manager) => {
+      // A process that froze here would keep every other from starting.
+      await manager.query(`SET LOCAL idle_in_transaction_session_timeout = '10s'`);
       await manager.query(`SELECT pg_advisory_xact_lock(hashtext('stockhold migrations'))`);
       const [server] = await manager.query<[{ version: number; encoding: string; present: boolean }]>(
         `SELECT current_setting('server_version_num')::int AS version, current_setting('server_encoding') AS encoding,

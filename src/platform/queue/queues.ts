@@ -1,23 +1,27 @@
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import {
-  createPostgresBackend,
+  type BackendFactory,
+  createRedisBackend,
+  type RedisQueueBackend,
   type JobsOptions,
   type Processor,
   Queue,
-  withBackend,
-  Worker,
+  type Worker,
   type WorkerOptions,
 } from 'bullmq';
 import { Redis } from 'ioredis';
 import { Config } from '../config.js';
 import { Database } from '../database/database.js';
+import { Failure } from '../failure.js';
 import { Log } from '../log.js';
 import { within } from '../time.js';
+import { PatientWorker, RETRY_MS } from './patient-worker.js';
+import { postgresBackend } from './postgres-backend.js';
 
 /** Jobs that may be on their way to a queue that does not answer. */
 const MAX_PENDING = 1_000;
 const CLOSE_MS = 3_000;
-const RECONNECT_MS = 1_000;
+const ANSWER_MS = 2_000;
 
 /**
  * BullMQ, on Redis when one is set and on PostgreSQL otherwise. A job is only ever a reminder to look
@@ -27,7 +31,7 @@ const RECONNECT_MS = 1_000;
 export class Queues implements BeforeApplicationShutdown {
   private readonly queues = new Map<string, Queue>();
   private readonly workers: Worker[] = [];
-  private readonly classes: { Queue: typeof Queue; Worker: typeof Worker };
+  private readonly backend: BackendFactory<RedisQueueBackend>;
   private redis: Redis | undefined;
   private pending = 0;
   private closed = false;
@@ -38,7 +42,7 @@ export class Queues implements BeforeApplicationShutdown {
     private readonly log: Log,
   ) {
     // The two back ends have one interface, and differ only in the type of their connection.
-    this.classes = config.redisUrl ? { Queue, Worker } : (withBackend(createPostgresBackend) as never);
+    this.backend = config.redisUrl ? createRedisBackend : (postgresBackend as never);
   }
 
   /** Whether this process runs jobs. */
@@ -50,7 +54,7 @@ export class Queues implements BeforeApplicationShutdown {
     let queue = this.queues.get(name);
     if (!queue) {
       const defaultJobOptions = { removeOnComplete: true, removeOnFail: 100 };
-      queue = new this.classes.Queue(name, { ...this.options(), defaultJobOptions });
+      queue = new Queue(name, { ...this.options(), defaultJobOptions }, this.backend);
       queue.on('error', this.report);
       this.queues.set(name, queue);
     }
@@ -70,6 +74,14 @@ export class Queues implements BeforeApplicationShutdown {
       .finally(() => this.pending--);
   }
 
+  /** For a caller that needs the answer: fails as `unavailable` where BullMQ would wait for its server. */
+  async ask<T>(call: () => Promise<T>): Promise<T> {
+    const down = this.redis?.status === 'reconnecting';
+    const answer = down ? undefined : await within(ANSWER_MS, Promise.all([call()]));
+    if (!answer) throw new Failure('unavailable', 'The job queue does not answer.');
+    return answer[0];
+  }
+
   /** Does nothing in the `api` role. */
   work<Data>(
     name: string,
@@ -77,11 +89,12 @@ export class Queues implements BeforeApplicationShutdown {
     options: Partial<Omit<WorkerOptions, 'connection'>> = {},
   ): void {
     if (!this.working) return;
-    const worker = new this.classes.Worker(name, processor, {
-      runRetryDelay: RECONNECT_MS,
-      ...options,
-      ...this.options(),
-    });
+    const worker = new PatientWorker(
+      name,
+      processor,
+      { runRetryDelay: RETRY_MS, ...options, ...this.options() },
+      this.backend,
+    );
     worker.on('error', this.report).on('failed', (job, err) => {
       this.log.sparingly(`job ${name}/${job?.name ?? ''} failed`, err);
     });
@@ -101,15 +114,15 @@ export class Queues implements BeforeApplicationShutdown {
   };
 
   private options(): { connection: Redis; prefix?: string } {
-    const { redisUrl, databaseUrl } = this.config;
-    if (!redisUrl) {
-      const connection = { connectionString: databaseUrl, schema: 'stockhold_queue', migrate: true, max: 2 };
-      return { connection: connection as never };
-    }
-    this.redis ??= new Redis(redisUrl, { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS }).on(
-      'error',
-      this.report,
-    );
+    const { redisUrl } = this.config;
+    if (!redisUrl) return { connection: this.database.lifeline.poolOptions('stockhold-queue') as never };
+    this.redis ??= new Redis(redisUrl, {
+      maxRetriesPerRequest: null,
+      retryStrategy: () => RETRY_MS,
+      keepAlive: 5_000,
+      // After a failover, the address leads to the new primary and an open connection to the old one.
+      reconnectOnError: ({ message }) => message.includes('READONLY'),
+    }).on('error', this.report);
     return { connection: this.redis, prefix: `stockhold-${this.database.installationId}` };
   }
 }
