@@ -6,7 +6,6 @@ import { SYSTEM } from '../inventory/books.js';
 import type { Command } from '../inventory/command.js';
 import { Refusal } from '../inventory/refusal.js';
 import { Config } from '../platform/config.js';
-import { connectionOptions } from '../platform/database/connection.js';
 import { Database } from '../platform/database/database.js';
 import { Failure } from '../platform/failure.js';
 import { Log } from '../platform/log.js';
@@ -38,15 +37,14 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
   constructor(config: Config, database: Database, log: Log) {
     super();
     this.pool = new pg.Pool({
-      ...connectionOptions(config.databaseUrl, ENGINE_APPLICATION),
+      ...database.lifeline.poolOptions(ENGINE_APPLICATION),
       // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
       max: Math.min(8, config.poolSize),
       // A connection keeps a plan for each shape of write that it has seen; renewing it bounds them.
       maxLifetimeSeconds: 600,
       idleTimeoutMillis: 0,
     });
-    // A connection's failure reaches whoever is using it through their query.
-    this.pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+    this.pool.on('error', () => undefined);
 
     const lane = (name: LaneName, patienceMs: number) =>
       new Lane(

@@ -1,4 +1,4 @@
-import type { Client, Pool, PoolClient } from 'pg';
+import pg, { type Client, type Pool, type PoolClient } from 'pg';
 import { type Result, RoundTrip } from './round-trip.js';
 import { BEGIN_READ, BEGIN_WRITE, READ_SETTINGS, WRITE_SETTINGS } from './sql/begin.js';
 import { type Fields, IGNORE, type Query, statement } from './sql/statement.js';
@@ -13,6 +13,9 @@ const OPENINGS = {
 };
 const COMMIT = plain('COMMIT');
 const ROLLBACK = plain('ROLLBACK');
+
+/** The server is ending the connection, or has turned read-only. An error's severity is no guide: it is translated. */
+const UNUSABLE = /^(08|57P|25P0[34]|25006)/;
 
 /** The connection failed, so what was last sent on it may or may not have happened. */
 export class ConnectionLost extends Error {}
@@ -75,9 +78,7 @@ export class Session {
         this.client.query(new RoundTrip(queries, resolve, reject)),
       );
     } catch (error) {
-      // 25006: the server has become a standby, and a new connection may reach its successor.
-      const { severity, code } = error as { severity?: string; code?: string };
-      if (severity === 'ERROR' && code !== '25006') throw error;
+      if (error instanceof pg.DatabaseError && !UNUSABLE.test(error.code ?? '')) throw error;
       this.broken = true;
       throw new ConnectionLost('lost the connection to PostgreSQL', { cause: error });
     } finally {
