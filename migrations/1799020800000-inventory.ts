@@ -3,6 +3,8 @@ import type { MigrationInterface, QueryRunner } from 'typeorm';
 // Keys are the names that callers use, compared as bytes. An untracked item's lot is ''.
 // There are no foreign keys: each would lock a second row for every row that checkout writes.
 // Nothing is ever deleted from these tables, and the audit checks that they agree.
+// Indexes that only lists need have a condition that a list's literal value proves and the engine's
+// parameters do not, so that a plan which the engine made for a small table cannot have chosen one.
 const SCHEMA = `
 CREATE FUNCTION stockhold.clock() RETURNS timestamptz LANGUAGE sql VOLATILE AS 'SELECT clock_timestamp()';
 
@@ -64,8 +66,8 @@ CREATE TABLE stockhold.lots (
   notice text,
   PRIMARY KEY (sku, code)
 );
-CREATE INDEX lots_by_expiry ON stockhold.lots (expires_on, sku, code);
-CREATE INDEX lots_by_code ON stockhold.lots (code);
+CREATE INDEX lots_by_expiry ON stockhold.lots (expires_on, sku, code) WHERE expires_on IS NOT NULL;
+CREATE INDEX lots_by_code ON stockhold.lots (code) WHERE code <> '';
 CREATE INDEX lots_withdrawn ON stockhold.lots (sku) WHERE status <> 'active';
 
 CREATE TABLE stockhold.balances (
@@ -117,8 +119,8 @@ CREATE UNIQUE INDEX reservations_reference ON stockhold.reservations (
   (CASE WHEN status IN ('released', 'expired') THEN id ELSE '00000000-0000-0000-0000-000000000000' END)
 ) WHERE reference IS NOT NULL;
 CREATE INDEX reservations_due ON stockhold.reservations (expires_at) WHERE status = 'held';
-CREATE INDEX reservations_by_status ON stockhold.reservations (status, id);
-CREATE INDEX reservations_by_client ON stockhold.reservations (client, id);
+CREATE INDEX reservations_by_status ON stockhold.reservations (status, id) WHERE status <> '';
+CREATE INDEX reservations_by_client ON stockhold.reservations (client, id) WHERE client <> '';
 
 -- Units that an order is missing are in a row of their own, with the location ''.
 CREATE TABLE stockhold.allocations (
@@ -142,7 +144,7 @@ CREATE INDEX allocations_waiting ON stockhold.allocations (sku, (open_until <> '
   WHERE location = '' AND open_until IS NOT NULL;
 CREATE INDEX allocations_by_lot ON stockhold.allocations (sku, lot, reservation_id) WHERE lot <> '';
 CREATE INDEX allocations_by_kit ON stockhold.allocations (kit, reservation_id) WHERE kit <> '';
-CREATE INDEX allocations_by_location ON stockhold.allocations (location, reservation_id);
+CREATE INDEX allocations_by_location ON stockhold.allocations (location, reservation_id) WHERE location <> '';
 
 CREATE TABLE stockhold.movements (
   id bigint GENERATED ALWAYS AS IDENTITY,
@@ -160,7 +162,7 @@ CREATE TABLE stockhold.movements (
   -- Also serves the whole ledger in order, by merging the few locations.
   PRIMARY KEY (location, id)
 );
-CREATE INDEX movements_by_sku ON stockhold.movements (sku, id);
+CREATE INDEX movements_by_sku ON stockhold.movements (sku, id) WHERE sku <> '';
 CREATE INDEX movements_by_lot ON stockhold.movements (lot, id) WHERE lot <> '';
 CREATE INDEX movements_by_reservation ON stockhold.movements (reservation_id) WHERE reservation_id IS NOT NULL;
 CREATE INDEX movements_physical ON stockhold.movements (sku, lot, at) WHERE on_hand <> 0 AND kind <> 'counted';
