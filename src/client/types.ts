@@ -15,7 +15,7 @@ interface Facts {
   stale_version: Having<'version'>;
   stale_count: Having<'onHand'>;
   item_leased: Having<'owner'>;
-  invalid_file: Pick<Schemas['Import'], 'problems' | 'problemCount'>;
+  invalid_file: Having<'problems'>;
 }
 
 /** These leave the outcome unknown, so they are thrown. */
