@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { VERSION } from '../platform/version.js';
 import { registerAuditCommand } from './audit.command.js';
@@ -10,6 +11,9 @@ import { registerImportCommand } from './import.command.js';
 import { registerKeysCommand } from './keys.command.js';
 import { registerMigrateCommand } from './migrate.command.js';
 import { registerServeCommand } from './serve.command.js';
+
+// On a large machine V8 lets the heap reach four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=50');
 
 const program = new Command('stockhold')
   .description('Inventory reservations for online shops and pharmacies')

@@ -155,11 +155,17 @@ function logRequest(log: Log, { id }: RouteSpec): RouteOptions['onResponse'] {
 }
 
 function parseBodies(fastify: FastifyInstance): void {
-  const parseJson = fastify.getDefaultJsonParser('error', 'error');
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, text: string, done) => {
-    if (text === '') done(null, undefined);
-    else void parseJson(request, text, done);
+  // A key such as __proto__ needs no filter: a DTO refuses it as unknown, and metadata is never merged.
+  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (_request, text: string, done) => {
+    let body: unknown;
+    try {
+      body = text === '' ? undefined : JSON.parse(text);
+    } catch (error) {
+      done(Failure.of(invalidField('body', `is not valid JSON: ${(error as Error).message}`)));
+      return;
+    }
+    done(null, body);
   });
   fastify.addContentTypeParser('*', (request, stream, done) => {
     const { 'content-length': length = '0', 'transfer-encoding': chunked } = request.headers;
