@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Engine } from '../engine/engine.js';
 import { endLease, takeLease } from '../inventory/commands/lease.js';
 import { createItem, itemView, noSuchItem, putItem } from '../inventory/commands/put-item.js';
@@ -24,11 +24,18 @@ const ATTENTION = {
 };
 
 @Injectable()
-export class ItemsService {
+export class ItemsService implements OnModuleDestroy {
+  private stopping = false;
+
   constructor(
     private readonly engine: Engine,
     private readonly database: Database,
   ) {}
+
+  /** A shutdown answers every request in hand, and must not sit out those that wait for a lease. */
+  onModuleDestroy(): void {
+    this.stopping = true;
+  }
 
   put(sku: string, edit: ItemEditDto, caller: Caller) {
     return this.engine.run(putItem(sku, edit, caller.leaseToken), caller);
@@ -81,6 +88,7 @@ export class ItemsService {
         return outcome;
       await sleep(LEASE_POLL_MS);
       if (isGone()) return outcome;
+      if (this.stopping) throw new Failure('unavailable', 'The service is shutting down.');
     }
   }
 

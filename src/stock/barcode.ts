@@ -15,7 +15,8 @@ const LOT_OR_SERIAL = /^[!-~]{1,20}$/;
 
 /** Reads a GS1 element string or a plain EAN or UPC. Returns text that says what is wrong when it cannot. */
 export function readBarcode(scanned: string): Barcode | string {
-  const text = scanned.trim();
+  // Labels print spaces between the parts, and no GS1 value may hold one.
+  const text = scanned.trim().replaceAll(' ', '');
   const fields = /^\d{8,14}$/.test(text) ? [{ ai: '01', raw: text }] : elementsOf(text);
   if (typeof fields === 'string') return fields;
   const values = new Map(fields.map(({ ai, raw }) => [ai, raw]));
