@@ -1,0 +1,47 @@
+import { TestDatabase } from '../support/database.js';
+import { eventually, spawnService } from '../support/service.js';
+
+/** Two processes on a new database. `removeSql` is taken out of their statements. */
+export async function twoProcesses(role: string, removeSql?: RegExp) {
+  const db = await TestDatabase.create();
+  const rewriting = removeSql && {
+    NODE_OPTIONS: `--import ${new URL('rewrite-sql.js', import.meta.url).href}`,
+    REMOVE_SQL: removeSql.source,
+  };
+  const start = () => spawnService({ DATABASE_URL: db.url, ...rewriting }, ['serve', '--role', role]);
+  const processes = await Promise.all([start(), start()]);
+  return {
+    db,
+    apis: processes.map((it) => it.api),
+    stop: () => Promise.all(processes.map((it) => it.stop('SIGKILL'))),
+  };
+}
+
+export type Pair = Awaited<ReturnType<typeof twoProcesses>>;
+
+/** Stops every batch after it has decided and before it writes, until `open`. */
+export async function closeGate(db: TestDatabase) {
+  const client = await db.connect();
+  await client.query('BEGIN; LOCK stockhold.idempotency, stockhold.events IN SHARE MODE');
+  return {
+    /** Resolves once `count` batches wait, at the gate or for each other. */
+    waiting: (count: number) =>
+      eventually(async () => {
+        const blocked = await db.query(`SELECT FROM pg_stat_activity WHERE datname = current_database()
+          AND application_name LIKE 'stockhold%' AND pg_blocking_pids(pid) <> '{}'`);
+        expect(blocked.length).toBeGreaterThanOrEqual(count);
+      }),
+    open: () => client.end(),
+  };
+}
+
+/** Starts `second` while `first` has decided but not written, and lets them go once both wait. */
+export async function overlap<A, B>(db: TestDatabase, first: () => Promise<A>, second: () => Promise<B>) {
+  const gate = await closeGate(db);
+  const earlier = first();
+  await gate.waiting(1);
+  const later = second();
+  await gate.waiting(2);
+  await gate.open();
+  return Promise.all([earlier, later]);
+}
