@@ -49,7 +49,9 @@ export class LotsService {
       ])
       .addSelect(total('on_hand'), 'onHand')
       .addSelect(`${total('held')} - ${OVERDUE_UNITS}`, 'held')
-      .addSelect(total('committed'), 'committed');
+      .addSelect(total('committed'), 'committed')
+      // Always true. The index by expiry is partial on it, which keeps that index out of the engine's plans.
+      .where('l.expires_on IS NOT NULL');
     const [date, afterSku, afterLot] = keyIn(cursor, ['date', 'name', 'name']) ?? [];
     if (date)
       select.andWhere('(l.expires_on, l.sku, l.code) > (:date, :afterSku, :afterLot)', {
