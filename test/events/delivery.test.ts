@@ -43,6 +43,11 @@ describe.each(QUEUES)('webhooks with the queue on %s', (_name, queue) => {
     return { receiver, webhook };
   }
 
+  function waitForAnswers(answerMs: number) {
+    const transport = Object.assign(service.app.get(Transport), { answerMs });
+    cleanUps.push(() => Object.assign(transport, { answerMs: POLICY.answerMs }));
+  }
+
   const attempted = (webhook: { id: string }, attempts: number) =>
     eventually(async () => {
       const [delivery] = await deliveries(api, webhook);
@@ -147,6 +152,7 @@ describe.each(QUEUES)('webhooks with the queue on %s', (_name, queue) => {
   });
 
   test('silent endpoints, more of them than database connections, delay no other', async () => {
+    waitForAnswers(600_000);
     const silent = [];
     for (let count = 0; count < 12; count++) silent.push(await endpoint(SILENT));
     const { receiver } = await endpoint();
@@ -160,8 +166,7 @@ describe.each(QUEUES)('webhooks with the queue on %s', (_name, queue) => {
   });
 
   test('gives up on an answer that never comes', async () => {
-    const transport = Object.assign(service.app.get(Transport), { answerMs: 200 });
-    cleanUps.push(() => Object.assign(transport, { answerMs: POLICY.answerMs }));
+    waitForAnswers(200);
     const { webhook } = await endpoint(SILENT);
     await api.hold({ A: 1 });
     expect(await attempted(webhook, 1)).toMatchObject({
