@@ -1,14 +1,21 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { newestServer } from '../../src/cluster/binaries.js';
-import { failureWithLog, initialise, launch, SUPERUSER } from '../../src/cluster/postgres-server.js';
+import {
+  failureWithLog,
+  initialise,
+  launch,
+  serverAccount,
+  SUPERUSER,
+} from '../../src/cluster/postgres-server.js';
 
 export interface TestServer {
   url: string;
@@ -104,15 +111,24 @@ async function supervise(
   return server;
 }
 
+async function copyAsStandby(primary: TestServer, bin: string, dir: string) {
+  const run = promisify(execFile);
+  const options = ['--write-recovery-conf', '--checkpoint=fast', '--no-sync'];
+  await run(join(bin, 'pg_basebackup'), [`--dbname=${primary.url}`, `--pgdata=${dir}`, ...options]);
+  const account = serverAccount();
+  if (account) await run('chown', ['-R', `${account.uid}:${account.gid}`, dir]);
+}
+
 export async function startPostgres(
-  options: { durable?: boolean; settings?: Record<string, string> } = {},
+  options: { durable?: boolean; settings?: Record<string, string>; standbyOf?: TestServer } = {},
 ): Promise<TestServer> {
   const installation = newestServer();
   const place = scratch('postgres', 'QUIT');
   // Lets a test running as root point PostgreSQL's own tools at the data directory.
   chmodSync(place.root, 0o711);
   const server = { installation, dir: join(place.root, 'data'), log: place.log };
-  await initialise(server, ['--auth=trust', '--no-sync']);
+  if (options.standbyOf) await copyAsStandby(options.standbyOf, installation.bin, server.dir);
+  else await initialise(server, ['--auth=trust', '--no-sync']);
   const port = await freePort();
   const url = `postgres://${SUPERUSER}@127.0.0.1:${port}/postgres`;
   const settings = {

@@ -1,0 +1,152 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { type Bench, figure } from './bench.js';
+import { Connection } from './connection.js';
+import { load, percentile, reserving } from './load.js';
+import type { Server } from './server.js';
+
+const ITEMS = 1_000;
+const LOCKED = 'LOCKED';
+const OVERLOAD = 5;
+/** Five times what the checkout line holds. */
+const CROWD = 10_000;
+const RETRY_AFTER_MS = 1_000;
+
+const anyItem = () => [{ sku: `SKU-${Math.floor(Math.random() * ITEMS)}`, quantity: 1 }];
+
+async function shop(bench: Bench): Promise<{ product: Server; url: string }> {
+  const url = await bench.database();
+  const product = await bench.product(url);
+  const skus = [LOCKED, ...Array.from({ length: ITEMS }, (_, at) => `SKU-${at}`)];
+  await bench.stock(
+    product,
+    skus.map((sku) => ({ sku, delta: 1_000_000 })),
+  );
+  await load(product, reserving(anyItem), bench.options.seconds / 2);
+  return { product, url };
+}
+
+async function besideLockedItem(bench: Bench, seconds: number): Promise<void> {
+  const { product, url } = await shop(bench);
+  const lock = new pg.Client(url);
+  await lock.connect();
+  await lock.query(`BEGIN; SELECT FROM stockhold.items WHERE sku = '${LOCKED}' FOR UPDATE`);
+  const released = sleep(seconds * 1000).then(() => lock.end());
+  const wantingIt = reserving(() => [{ sku: LOCKED, quantity: 1 }, ...anyItem()]);
+  const [others, own] = await Promise.all([
+    load(product, reserving(anyItem), released),
+    load(product, wantingIt, { count: 16 }, 16),
+  ]);
+  bench.report(`one item locked for ${seconds} s: p99 of the others`, others.p99, 'ms', { atMost: 250 });
+  bench.report('  their reservations', others.rate, '/s');
+  bench.report("  the locked item's own finish after it by", own.p99 - seconds * 1000, 'ms');
+}
+
+/** Opens connections no faster than the server accepts them. */
+async function connectAll(product: Server, count: number): Promise<Connection[]> {
+  const all: Connection[] = [];
+  while (all.length < count) {
+    const some = Array.from({ length: 500 }, () => new Connection(product));
+    await Promise.all(some.map((connection) => connection.get('/healthz')));
+    all.push(...some);
+  }
+  return all;
+}
+
+/**
+ * New requests arrive at `rate` a second whatever the answers, for as long as a client is free to send one.
+ * A client that was refused stays away for `restMs`.
+ */
+async function flood(clients: Connection[], rate: number, seconds: number, restMs: number) {
+  const free = [...clients];
+  const refusals: number[] = [];
+  let successes = 0;
+  const started = performance.now();
+  const isOver = () => performance.now() > started + seconds * 1000;
+
+  const send = async (client: Connection) => {
+    const sentAt = performance.now();
+    const { status, body } = await client.post('/v1/reservations', JSON.stringify({ lines: anyItem() }));
+    if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body()}`);
+    if (!isOver()) {
+      if (status === 201) successes++;
+      else refusals.push(performance.now() - sentAt);
+    }
+    if (status === 503 && restMs > 0) await sleep(restMs);
+    free.push(client);
+  };
+  let failure: Error | undefined;
+  for (let arrived = 0; !isOver() && !failure; await sleep(2)) {
+    const due = Math.floor(((performance.now() - started) / 1000) * rate);
+    for (const client of free.splice(0, due - arrived))
+      send(client).catch((error: unknown) => (failure = error as Error));
+    arrived = due;
+  }
+  while (!failure && free.length < clients.length) await sleep(20);
+  if (failure) throw failure;
+  return {
+    successes: successes / seconds,
+    refused: refusals.length / seconds,
+    p99: percentile(refusals, 0.99),
+  };
+}
+
+async function overloaded(bench: Bench, seconds: number): Promise<void> {
+  const { product } = await shop(bench);
+  const rates = [];
+  for (const connections of [64, 512])
+    rates.push((await load(product, reserving(anyItem), seconds / 3, connections)).rate);
+  const peak = Math.max(...rates);
+  bench.report('peak rate', peak, '/s');
+
+  const clients = await connectAll(product, CROWD);
+  for (const [who, restMs] of [
+    ['heed Retry-After', RETRY_AFTER_MS],
+    ['ignore Retry-After', 0],
+  ] as const) {
+    await flood(clients, peak * OVERLOAD, seconds / 2, restMs);
+    const before = product.peakMemory();
+    const { successes, refused, p99 } = await flood(clients, peak * OVERLOAD, seconds, restMs);
+    const title = `${OVERLOAD}× demand from ${figure(CROWD)} clients that ${who}`;
+    bench.report(title, ((successes + refused) / peak) * 100, '% of peak answered');
+    bench.report('  successes, as a share of the peak', (successes / peak) * 100, '%', { atLeast: 80 });
+    bench.report('  p99 of a 503', p99, 'ms');
+    bench.report(`  growth of memory from ${figure(before)} MB`, product.peakMemory() - before, 'MB');
+  }
+  for (const client of clients) client.close();
+}
+
+async function massExpiry(bench: Bench, holds: number): Promise<void> {
+  const { product, url } = await shop(bench);
+  const { rate } = await load(product, reserving(anyItem), 2, 256);
+  const dueAt = Date.now() + (holds / rate) * 1_500 + 3_000;
+  const dueThen: ReturnType<typeof reserving> = (connection) => {
+    const ttlSeconds = Math.ceil((dueAt - Date.now()) / 1000);
+    if (ttlSeconds < 1) throw new Error('the holds fell due before all were made; is the machine busy?');
+    return reserving(anyItem, { ttlSeconds })(connection);
+  };
+  await load(product, dueThen, { count: holds }, 256);
+  await sleep(dueAt - Date.now());
+
+  const left = `SELECT FROM stockhold.reservations WHERE status = 'held' AND expires_at < $1 LIMIT 1`;
+  const released = (async () => {
+    while ((await bench.sql(url, left, [new Date(dueAt + 60_000)])).length > 0) await sleep(250);
+    return (Date.now() - dueAt) / 1000;
+  })();
+  const checkout = await load(product, reserving(anyItem), released);
+  bench.report(`${figure(holds)} holds due in one second: all released in`, await released, 's', {
+    atMost: 15,
+  });
+  bench.report('  p99 of checkout on the same items meanwhile', checkout.p99, 'ms', { atMost: 250 });
+  bench.report('  its reservations', checkout.rate, '/s');
+}
+
+/** `--seconds` below its default makes every part smaller. */
+export default async (bench: Bench): Promise<void> => {
+  const scale = Math.min(1, bench.options.seconds / 4);
+  await besideLockedItem(bench, 10 * scale);
+  await bench.clear();
+  await overloaded(bench, 10 * scale);
+  await bench.clear();
+  await massExpiry(bench, 100_000 * scale);
+};
