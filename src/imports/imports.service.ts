@@ -15,7 +15,7 @@ import { IMPORT_LIMITS } from './import-limits.js';
 import { APPLY_IMPORTS } from './import-worker.js';
 import type { ImportDto, ImportQuery } from './imports.dto.js';
 import { dateOrderOf } from './reading/dates.js';
-import { FileTooLarge, type Remark, UnreadableFile } from './reading/remarks.js';
+import { describeRemark, FileTooLarge, UnreadableFile } from './reading/remarks.js';
 import { openStockFile } from './reading/stock-file.js';
 import { type Upload, withSpooled } from './upload.js';
 
@@ -23,11 +23,6 @@ const INSERT = `
   INSERT INTO stockhold.imports (id, created_at, finished_at, status, client, mode, skip_invalid, lease_token,
                                  skipped, chunks, note_count, problem_count, findings)
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`;
-
-export function describeRemark({ row, column, message }: Remark): string {
-  const place = [row !== null && `Row ${row}`, column].filter(Boolean).join(', ');
-  return place ? `${place}: ${message}` : message;
-}
 
 /** Takes a file in: checks all of it, and leaves the work in the database for the worker. */
 @Injectable()

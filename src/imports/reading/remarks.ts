@@ -26,3 +26,8 @@ export class BadValue {
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
+
+export function describeRemark({ row, column, message }: Remark): string {
+  const place = [row !== null && `Row ${row}`, column].filter(Boolean).join(', ');
+  return place ? `${place}: ${message}` : message;
+}

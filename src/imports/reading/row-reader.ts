@@ -3,7 +3,7 @@ import { type DateOrder, readDate, readInstant } from './dates.js';
 import type { Column, Layout } from './layout.js';
 import { type DecimalMark, readQuantity } from './numbers.js';
 import { BadValue, quoted, type Remark } from './remarks.js';
-import { ROUNDED_NUMBER, unguardText } from './spreadsheet-text.js';
+import { FORMULA_ERROR, ROUNDED_NUMBER, unguardText } from './spreadsheet-text.js';
 import { type Cell, type TableRow, textOf } from './table.js';
 
 /** What one row says about one balance. Absent text is ''. */
@@ -162,7 +162,7 @@ function readCode(cell: Cell, longest: number): string | BadValue {
   const raw = textOf(cell);
   const kind = typeof cell === 'object' ? cell.kind : 'text';
   const retype = 'Format the column as text and enter it again.';
-  if (kind === 'error' || /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!)$/.test(raw)) {
+  if (kind === 'error' || FORMULA_ERROR.test(raw)) {
     return new BadValue(`The cell holds the spreadsheet error ${quoted(raw)}. Mend its formula.`);
   }
   if (kind === 'date')

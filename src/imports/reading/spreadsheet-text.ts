@@ -2,12 +2,14 @@
 
 /** What Excel leaves of a long number, such as a barcode, once it has saved it as CSV. */
 export const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d\d$/;
+export const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!)$/;
 
-const GUARDED = /^'+[=+\-@\t\r\d]/;
+const GUARDED = /^'+[=+\-@\t\r\d#]/;
+const NEEDS_GUARD = [/^[=+\-@\t\r]/, GUARDED, ROUNDED_NUMBER, FORMULA_ERROR];
 
-/** Keeps text that a spreadsheet would run as a formula from being run. */
+/** Keeps text from being run as a formula by a spreadsheet, or taken for a damaged cell by an import. */
 export function guardText(text: string): string {
-  return /^[=+\-@\t\r]/.test(text) || GUARDED.test(text) || ROUNDED_NUMBER.test(text) ? `'${text}` : text;
+  return NEEDS_GUARD.some((pattern) => pattern.test(text)) ? `'${text}` : text;
 }
 
 /** Also undoes the two ways in which other systems protect leading zeros: `'00777` and `="00777"`. */
