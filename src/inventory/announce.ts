@@ -2,6 +2,7 @@ import { placeOf } from './balances.js';
 import type { Books } from './books.js';
 import { census } from './census.js';
 import { dateOf, instantOf } from './dates.js';
+import { requireNoOverdue } from './overdue.js';
 import type { Balance, EventType, Level, Line, Order } from './records.js';
 import { ANY_TERMS, availableUpTo } from './sellable.js';
 import type { Stock } from './stock.js';
@@ -30,6 +31,8 @@ export function announceLevel(books: Books, stock: Stock): void {
   let level: Level = available > (lowStockThreshold ?? 0) ? 'ok' : 'low';
   if (available === 0) level = 'out';
   if (level === before || (before === null && level === 'out')) return;
+  // Overdue holds that are still to be freed must not make stock seem to fall.
+  if (before === 'ok' || level === 'out') requireNoOverdue(books, stock);
 
   books.journal.update(item, { level });
   // An item's first stock crosses nothing.

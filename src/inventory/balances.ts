@@ -14,6 +14,10 @@ export const placeOf = (balance: Balance) => ({
   lot: lotCodeOf(balance),
 });
 
+/** Balances are loaded in no particular order, which must never show in an answer. */
+export const byLocation = (balances: readonly Balance[]): Balance[] =>
+  balances.toSorted((a, b) => a.location.rank - b.location.rank);
+
 export function describe(balance: Balance): string {
   const lot = balance.lot ? `lot ${quoted(balance.lot.code)} of ` : '';
   return `${lot}${quoted(balance.sku)} at ${quoted(balance.location.code)}`;

@@ -43,6 +43,12 @@ export function newClaim(books: Books, reservation: Reservation, sku: string, ki
   return claim;
 }
 
+/** Searches the shorter list: a claim may have thousands of serial numbers, and a balance thousands of claims. */
+export function allocationOf(claim: Claim, balance: Balance): Allocation | undefined {
+  const { allocations } = claim.allocations.length <= balance.allocations.length ? claim : balance;
+  return allocations.find((it) => it.claim === claim && it.balance === balance);
+}
+
 export function allocate(
   books: Books,
   claim: Claim,
@@ -50,7 +56,7 @@ export function allocate(
   quantity: number,
   kind: MovementKind,
 ): Allocation {
-  let allocation = claim.allocations.find((it) => it.balance === balance);
+  let allocation = allocationOf(claim, balance);
   if (allocation) {
     books.journal.update(allocation, { quantity: allocation.quantity + quantity });
   } else {

@@ -3,8 +3,7 @@ import { lapse } from './overdue.js';
 import { gather, MISSING } from './reader.js';
 import type { Line } from './records.js';
 import { Refusal } from './refusal.js';
-import { shelvesAsk } from './sellable.js';
-import { settle } from './shortfall.js';
+import { readLotsToSettle, settle } from './shortfall.js';
 import type { Stock } from './stock.js';
 
 /** One request to the rules. `decide` may be run several times, so it changes nothing but the books. */
@@ -42,13 +41,7 @@ export function stocksOf(books: Books, command: Command<unknown>): Stock[] {
 /** Applies what time has done to an item, so that no answer depends on when a sweep last ran. */
 function bringUpToDate(books: Books, stock: Stock): void {
   if (stock.current) return;
-  if (stock.tracked && stock.item.row !== null) {
-    const { reader } = books;
-    gather(
-      [() => reader.get('unusable', { sku: stock.sku }), () => reader.get('shelves', shelvesAsk(stock))],
-      (read) => read(),
-    );
-  }
+  readLotsToSettle(books, stock);
   lapse(books, stock, 'some');
   settle(books, stock);
   stock.current = true;

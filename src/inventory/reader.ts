@@ -22,8 +22,8 @@ export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
 export interface Reads {
   /** A lot with all its balances. */
   lot: { ask: { sku: string; code: string }; answer: true };
-  /** At each location, the first active lots with free units, in picking order. */
-  shelves: { ask: { sku: string; limit: number }; answer: Map<string, PickRank> };
+  /** At each location, the first active lots with free units and `days` left, in picking order. */
+  shelves: { ask: { sku: string; days: number; limit: number }; answer: Map<string, PickRank> };
   /** Lots' balances that have allocations although they have expired or their location has closed. */
   unusable: { ask: { sku: string }; answer: true };
   /** The first lots' balances that are not empty, in picking order. Answers with the limit used. */

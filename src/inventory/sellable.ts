@@ -39,7 +39,8 @@ export function locationsFor(books: Books, terms: Terms): Location[] {
 
 export function shelvesAsk({ sku, item, demand }: Stock) {
   const units = demand + item.safetyStock + (item.lowStockThreshold ?? 0) + 1;
-  return { sku, limit: item.tracking === 'serial' ? units : Math.min(units, FIRST_LOTS) };
+  const limit = item.tracking === 'serial' ? units : Math.min(units, FIRST_LOTS);
+  return { sku, days: item.minShelfLifeDays, limit };
 }
 
 /** Finds up to `wanted` free units in allocation order, showing each part to `take`. Returns how many. */

@@ -1,16 +1,34 @@
 import { announceLevel, announceOrder } from './announce.js';
 import { describe } from './balances.js';
 import type { Books } from './books.js';
-import { addMissing, allocate, deallocate, inPickOrder, isPaid, sum } from './claims.js';
+import { addMissing, allocate, allocationOf, deallocate, inPickOrder, isPaid, sum } from './claims.js';
 import { lapse } from './overdue.js';
 import { holders, seniorFirst, unpaid, waiting } from './queues.js';
 import { gather } from './reader.js';
 import type { Allocation, Balance, Claim } from './records.js';
-import { ANY_TERMS, availableUpTo, canGive, canKeep, freeUpTo, locationsFor, pick } from './sellable.js';
+import {
+  ANY_TERMS,
+  availableUpTo,
+  canGive,
+  canKeep,
+  freeUpTo,
+  locationsFor,
+  pick,
+  shelvesAsk,
+} from './sellable.js';
 import type { Stock } from './stock.js';
 
 const excessOf = (balance: Balance): number =>
   balance.held + balance.committed - (canKeep(balance) ? balance.onHand : 0);
+
+/** The lots that may have to give up their allocations and those that could take them, in one round trip. */
+export function readLotsToSettle({ reader }: Books, stock: Stock): void {
+  if (stock.current || !stock.tracked || stock.item.row === null) return;
+  gather(
+    [() => reader.get('unusable', { sku: stock.sku }), () => reader.get('shelves', shelvesAsk(stock))],
+    (read) => read(),
+  );
+}
 
 /**
  * Restores the two invariants of an item after anything has changed it: no unit is allocated that
@@ -32,7 +50,10 @@ export function settle(books: Books, stock: Stock): void {
 
 export function settleAll(books: Books, skus: Iterable<string>): void {
   gather(new Set(skus), (sku) => {
-    settle(books, books.stock(sku));
+    const stock = books.stock(sku);
+    // An expiry settles items that have not been brought up to date.
+    readLotsToSettle(books, stock);
+    settle(books, stock);
   });
 }
 
@@ -51,7 +72,7 @@ class Settlement {
     gather(stock.inPickOrder(), (balance) => {
       if (excessOf(balance) <= 0) return;
       for (const claim of holders(books, balance, excessOf(balance))) {
-        const allocation = claim.allocations.find((it) => it.balance === balance)!;
+        const allocation = allocationOf(claim, balance)!;
         this.lose(allocation, Math.min(allocation.quantity, excessOf(balance)));
         if (excessOf(balance) === 0) return;
       }

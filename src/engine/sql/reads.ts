@@ -1,5 +1,4 @@
-import { isPaid } from '../../inventory/claims.js';
-import type { Ask, PickRank, ReadKind, Reply } from '../../inventory/reader.js';
+import type { Ask, OrderRank, PickRank, ReadKind, Reply } from '../../inventory/reader.js';
 import type { LotStatus } from '../../inventory/records.js';
 import type { Hydrator } from '../hydrator.js';
 import { type ArrayType, tableOf } from './arrays.js';
@@ -29,31 +28,55 @@ export interface Read<K extends ReadKind> {
 const NOW = '(SELECT now FROM clock)';
 const TODAY = `(${NOW} AT TIME ZONE place.time_zone)::date`;
 
-/** `select` gives one JSON value a row for the question `u`. $1 is the batch's clock. */
+/** `query` gives one row, `found`, for each row of the table of questions `u`. $1 is the batch's clock. */
+function readAll<K extends ReadKind>(
+  columns: Record<keyof Ask<K> & string, ArrayType>,
+  query: (questions: string) => string,
+  reply: Read<K>['reply'],
+): Read<K> {
+  const list = Object.entries(columns) as Read<K>['columns'];
+  const text = `WITH clock AS (SELECT ${instantFrom('$1::float8')} AS now) ${query(tableOf(list, 2))}`;
+  return { columns: list, statement: statement(text), reply };
+}
+
+/** `select` gives one JSON value a row for the question `u`. */
 function read<K extends ReadKind>(
   columns: Record<keyof Ask<K> & string, ArrayType>,
   select: string,
   reply: Read<K>['reply'],
 ): Read<K> {
-  const list = Object.entries(columns) as Read<K>['columns'];
-  const text = `WITH clock AS (SELECT ${instantFrom('$1::float8')} AS now)
-    SELECT array_to_json(ARRAY(${select})) AS found FROM ${tableOf(list, 2)}`;
-  return { columns: list, statement: statement(text), reply };
+  const query = (questions: string) => `SELECT array_to_json(ARRAY(${select})) AS found FROM ${questions}`;
+  return readAll(columns, query, reply);
 }
 
-type ClaimsRow = [OrderRow, AllocationRow[]];
+/** The reservations of the first allocation rows `a` that match. */
+const firstOrders = (where: string, order: string): string => `
+  SELECT a.reservation_id FROM stockhold.allocations a
+  WHERE a.sku = u.sku AND ${where} ORDER BY ${order} LIMIT u.limit`;
 
-/** Whole claims, for the allocation rows `a` that match, in order. */
-const claims = (where: string, order: string): string => `
-  SELECT (SELECT json_build_array(${ORDER},
-                   (SELECT json_agg(allocation) FROM (${allocationsOf('u.sku', 'r.id')}) found))
-          FROM stockhold.reservations r WHERE r.id = chosen.reservation_id)
-  FROM (SELECT a.reservation_id FROM stockhold.allocations a
-        WHERE a.sku = u.sku AND ${where} ORDER BY ${order} LIMIT u.limit) chosen`;
+type ClaimsFound = [edge: OrderRank | null, claims: [OrderRow, AllocationRow[]][] | null];
 
-function edgeOf(found: ClaimsRow[], { limit }: { limit: number }, hydrator: Hydrator) {
-  const last = found.map((row) => hydrator.claimsOf(...row)).at(-1);
-  return last && found.length === limit ? { paid: isPaid(last), id: last.id } : null;
+/**
+ * Whole claims for the reservations that `select` names. An order for many serial numbers is named once
+ * for each, within a question and across them, so all the claims go once, with the first reply.
+ */
+const claims = (select: string) => (questions: string) => `,
+  asked AS MATERIALIZED (SELECT u.sku, u.limit, ARRAY(${select}) AS ids FROM ${questions})
+  SELECT json_build_array(
+    (SELECT json_build_object('paid', r.status = 'confirmed', 'id', r.id)
+     FROM stockhold.reservations r WHERE cardinality(ids) = asked.limit AND r.id = ids[cardinality(ids)]),
+    CASE WHEN row_number() OVER () = 1 THEN (
+      SELECT json_agg((
+        SELECT json_build_array(${ORDER},
+                 (SELECT json_agg(allocation) FROM (${allocationsOf('chosen.sku', 'r.id')}) found))
+        FROM stockhold.reservations r WHERE r.id = chosen.id))
+      FROM (SELECT DISTINCT sku, unnest(ids) AS id FROM asked) chosen) END) AS found
+  FROM asked`;
+
+function edgeOf(found: unknown, _ask: object, hydrator: Hydrator): OrderRank | null {
+  const [edge, rows] = found as ClaimsFound;
+  for (const row of rows ?? []) hydrator.claimsOf(...row);
+  return edge;
 }
 
 const UNPAID = `(a.open_until <> 'infinity')`;
@@ -78,11 +101,11 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   ),
 
   shelves: read<'shelves'>(
-    { sku: 'text', limit: 'bigint' },
+    { sku: 'text', days: 'integer', limit: 'bigint' },
     `SELECT array_to_json(ARRAY(
        SELECT ${LOT_BALANCE} FROM stockhold.balances b
        WHERE b.sku = u.sku AND b.location = place.code AND b.lot_state IN ('free', 'mixed')
-         AND b.expires_on >= ${TODAY}
+         AND b.expires_on >= ${TODAY} + u.days
          AND (SELECT status FROM stockhold.lots l WHERE l.sku = b.sku AND l.code = b.lot) = 'active'
        ORDER BY b.expires_on, b.receipt LIMIT u.limit))
      FROM stockhold.locations place WHERE place.sellable`,
@@ -138,10 +161,10 @@ export const READS: { [K in ReadKind]: Read<K> } = {
       })),
   ),
 
-  overdue: read<'overdue'>(
+  overdue: readAll<'overdue'>(
     { sku: 'text', limit: 'bigint' },
-    claims(`a.open_until <= ${NOW}`, 'a.open_until'),
-    (found: ClaimsRow[], ask, hydrator) => ({ more: edgeOf(found, ask, hydrator) !== null }),
+    claims(firstOrders(`a.open_until <= ${NOW}`, 'a.open_until')),
+    (found, ask, hydrator) => ({ more: edgeOf(found, ask, hydrator) !== null }),
   ),
 
   overdueTotals: read<'overdueTotals'>(
@@ -158,22 +181,22 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   ),
 
   // A lot has an index of its own, which spares a scan of the item's holds for each serial number.
-  holders: read<'holders'>(
+  holders: readAll<'holders'>(
     { sku: 'text', location: 'text', lot: 'text', limit: 'bigint' },
-    `(${claims(`u.lot = '' AND a.location || '' = u.location AND ${LIVE}`, LOSING_ORDER)}) UNION ALL
-     (${claims(`u.lot <> '' AND a.lot <> '' AND a.lot = u.lot AND a.location || '' = u.location AND (${LIVE}) IS TRUE`, LOSING_ORDER)})`,
+    claims(`(${firstOrders(`u.lot = '' AND a.location || '' = u.location AND ${LIVE}`, LOSING_ORDER)}) UNION ALL
+     (${firstOrders(`u.lot <> '' AND a.lot <> '' AND a.lot = u.lot AND a.location || '' = u.location AND (${LIVE}) IS TRUE`, LOSING_ORDER)})`),
     edgeOf,
   ),
 
-  unpaid: read<'unpaid'>(
+  unpaid: readAll<'unpaid'>(
     { sku: 'text', limit: 'bigint' },
-    claims(`${LIVE} AND a.open_until < 'infinity'`, LOSING_ORDER),
+    claims(firstOrders(`${LIVE} AND a.open_until < 'infinity'`, LOSING_ORDER)),
     edgeOf,
   ),
 
-  waiting: read<'waiting'>(
+  waiting: readAll<'waiting'>(
     { sku: 'text', limit: 'bigint' },
-    claims(`a.location = '' AND a.open_until > ${NOW}`, `${UNPAID}, a.reservation_id`),
+    claims(firstOrders(`a.location = '' AND a.open_until > ${NOW}`, `${UNPAID}, a.reservation_id`)),
     edgeOf,
   ),
 

@@ -9,9 +9,10 @@ import {
 import { announceOrder } from '../announce.js';
 import { move } from '../balances.js';
 import type { Books } from '../books.js';
-import { allocatedOf, openOf, sum } from '../claims.js';
+import { allocatedOf, openOf } from '../claims.js';
 import { invalidState, owedLines, refuseTakenReference, setDeadline, takeReference } from '../lifecycle.js';
 import { requireNoOverdue } from '../overdue.js';
+import { gather } from '../reader.js';
 import type { Claim, Reservation, Shortage } from '../records.js';
 import { Refusal } from '../refusal.js';
 import { settleAll } from '../shortfall.js';
@@ -46,14 +47,19 @@ export function confirm(target: Target, expectedVersion?: number) {
 export function refuseMissing(books: Books, reservation: Reservation, lacks: (claim: Claim) => boolean) {
   const skus = new Set(reservation.claims.filter(lacks).map((claim) => claim.sku));
   if (skus.size === 0) return null;
-  const offers = reservation.skus
-    .filter((sku) => skus.has(sku))
-    .map((sku) => {
-      const stock = books.stock(sku);
-      requireNoOverdue(books, stock);
-      const claims = reservation.claims.filter((claim) => claim.sku === sku);
-      return { stock, requested: sum(claims, openOf), inStock: sum(claims, allocatedOf) };
-    });
+  const totals = new Map(
+    [...skus].map((sku) => [sku, { stock: books.stock(sku), requested: 0, inStock: 0 }]),
+  );
+  for (const claim of reservation.claims) {
+    const total = totals.get(claim.sku);
+    if (!total) continue;
+    total.requested += openOf(claim);
+    total.inStock += allocatedOf(claim);
+  }
+  const offers = reservation.skus.flatMap((sku) => totals.get(sku) ?? []);
+  gather(offers, ({ stock }) => {
+    requireNoOverdue(books, stock);
+  });
   return insufficientStock(shortagesOf(books, offers, reservation));
 }
 

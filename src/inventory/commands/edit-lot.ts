@@ -1,5 +1,5 @@
 import { announceExpiry } from '../announce.js';
-import { move } from '../balances.js';
+import { byLocation, move } from '../balances.js';
 import { sum } from '../claims.js';
 import type { Command } from '../command.js';
 import { dateOf, dayOf } from '../dates.js';
@@ -58,7 +58,7 @@ export function editLot(sku: string, code: string, edit: LotEdit, leaseToken?: s
 
       books.emit(newStatus && status !== 'active' ? `lot.${status}` : 'lot.changed', lotView(lot));
       const cause = { id: books.newId(), note: changes.join(', ') + (edit.note ? `: ${edit.note}` : '') };
-      for (const balance of lot.balances.toSorted((a, b) => a.location.rank - b.location.rank)) {
+      for (const balance of byLocation(lot.balances)) {
         // Also rewrites the balance's copy of the expiry date.
         move(books, balance, 'lot_changed', {}, null, cause);
         announceExpiry(books, stock, balance);

@@ -1,13 +1,13 @@
 import { insufficientStock, shortagesOf } from '../allocation.js';
 import { announceOrder } from '../announce.js';
-import { move, placeOf } from '../balances.js';
+import { byLocation, move, placeOf } from '../balances.js';
 import type { Books } from '../books.js';
 import {
   allocate,
   allocatedOf,
+  allocationOf,
   dropAllocated,
   dropMissing,
-  inPickOrder,
   missingOf,
   openOf,
   sum,
@@ -15,7 +15,7 @@ import {
 import { closeIfDone, invalidState } from '../lifecycle.js';
 import { namedLot } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
-import type { Allocation, Balance, Line, Lot, Reservation } from '../records.js';
+import type { Allocation, Balance, Claim, Line, Lot, Reservation } from '../records.js';
 import { quoted, Refusal } from '../refusal.js';
 import { canGive, freeOf, shelfLifeOf, whyUnsellable } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
@@ -53,11 +53,15 @@ function wholeOrder(books: Books, reservation: Reservation): Parcel[] | Refusal 
 interface Pick extends Parcel {
   stock: Stock;
   from: Lot | null;
+  /** Where the line says that the units came from. */
+  balances: Balance[];
   left: number;
 }
 
-const matches = (pick: Pick, balance: Balance): boolean =>
-  balance.lot === pick.from && (pick.location === undefined || balance.location.code === pick.location);
+interface Share {
+  claim: Claim;
+  units: number;
+}
 
 class Shipment {
   readonly lines: (Line & ReturnType<typeof placeOf>)[] = [];
@@ -77,12 +81,17 @@ class Shipment {
       if (from instanceof Refusal) return from;
       const location = parcel.location === undefined ? null : books.namedLocation(parcel.location);
       if (location instanceof Refusal) return location;
-      picks.push({ ...parcel, stock, from, left: parcel.quantity });
+      const balances = byLocation(
+        (from ?? stock).balances.filter((it) => it.lot === from && (!location || it.location === location)),
+      );
+      picks.push({ ...parcel, stock, from, balances, left: parcel.quantity });
     }
     // All that was allocated goes first, so that a substitution never gives up units that another line names.
     for (const pick of picks) this.shipAllocated(pick);
-    for (const pick of picks) {
-      const refusal = pick.left > 0 ? this.shipSubstitutes(pick) : null;
+    const substitutions = this.giveUpAllocated(picks.filter((pick) => pick.left > 0));
+    if (substitutions instanceof Refusal) return substitutions;
+    for (const [pick, shares] of substitutions) {
+      const refusal = this.shipSubstitutes(pick, shares);
       if (refusal) return refusal;
     }
     return null;
@@ -90,40 +99,60 @@ class Shipment {
 
   private shipAllocated(pick: Pick): void {
     for (const claim of pick.claims) {
-      for (const allocation of inPickOrder(claim.allocations.filter((it) => matches(pick, it.balance)))) {
-        this.send(pick, allocation, Math.min(pick.left, allocation.quantity));
+      for (const balance of pick.balances) {
+        const allocation = allocationOf(claim, balance);
+        if (allocation) this.send(pick, allocation, Math.min(pick.left, allocation.quantity));
       }
     }
   }
 
-  /** The picker took units other than those allocated: they come from free stock, and the allocated are freed. */
-  private shipSubstitutes(pick: Pick): Refusal | null {
-    const { books, reservation } = this;
-    const { stock, sku } = pick;
-    const owed = sum(pick.claims, openOf);
-    const shipped = pick.quantity - pick.left;
-    if (pick.left > owed) {
-      const detail = `Only ${shipped + owed} of ${quoted(sku)} are left to ship, not ${pick.quantity}.`;
-      return new Refusal('quantity_exceeded', detail, { sku });
+  /** The picker took units other than those allocated, which are freed. Returns each claim's share of each pick. */
+  private giveUpAllocated(picks: Pick[]): Map<Pick, Share[]> | Refusal {
+    const { books } = this;
+    const open = new Map(this.reservation.claims.map((claim) => [claim, openOf(claim)]));
+    const substitutions = new Map<Pick, Share[]>();
+    for (const pick of picks) {
+      let left = pick.left;
+      const shares = pick.claims.map((claim) => {
+        const units = Math.min(left, open.get(claim)!);
+        open.set(claim, open.get(claim)! - units);
+        left -= units;
+        return { claim, units };
+      });
+      if (left > 0) {
+        const { sku, quantity } = pick;
+        const detail = `Only ${quantity - left} of ${quoted(sku)} are left to ship, not ${quantity}.`;
+        return new Refusal('quantity_exceeded', detail, { sku });
+      }
+      substitutions.set(pick, shares);
     }
-    const named = pick.from !== null || pick.location !== undefined;
-    const balances = named ? (pick.from?.balances ?? stock.balances).filter((it) => matches(pick, it)) : [];
+    for (const [claim, kept] of open) {
+      const units = openOf(claim) - kept;
+      if (units > 0) dropMissing(books, claim, dropAllocated(books, claim, units, 'displaced'));
+    }
+    return substitutions;
+  }
+
+  private shipSubstitutes(pick: Pick, shares: Share[]): Refusal | null {
+    const { books, reservation } = this;
+    const { stock } = pick;
+    const balances = pick.from !== null || pick.location !== undefined ? pick.balances : [];
     const allowed = balances.filter((it) => canGive(stock, it, reservation));
     const free = sum(allowed, freeOf);
     if (free < pick.left) {
       const barred = balances.find((it) => !allowed.includes(it) && (it.onHand > 0 || allowed.length === 0));
       if (barred) return this.notSellable(stock, barred);
       requireNoOverdue(books, stock);
-      const offer = { stock, requested: pick.quantity, inStock: shipped + free };
+      const offer = { stock, requested: pick.quantity, inStock: pick.quantity - pick.left + free };
       return insufficientStock(shortagesOf(books, [offer], reservation));
     }
 
-    for (const balance of allowed.sort((a, b) => a.location.rank - b.location.rank)) {
-      for (const claim of pick.claims) {
-        const quantity = Math.min(pick.left, freeOf(balance), openOf(claim));
+    for (const balance of allowed) {
+      for (const share of shares) {
+        const quantity = Math.min(share.units, freeOf(balance));
         if (quantity === 0) continue;
-        dropMissing(books, claim, dropAllocated(books, claim, quantity, 'displaced'));
-        this.send(pick, allocate(books, claim, balance, quantity, 'reallocated'), quantity);
+        share.units -= quantity;
+        this.send(pick, allocate(books, share.claim, balance, quantity, 'reallocated'), quantity);
       }
     }
     return null;

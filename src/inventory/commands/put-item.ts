@@ -4,6 +4,7 @@ import { census } from '../census.js';
 import { type Command, Created } from '../command.js';
 import { instantOf } from '../dates.js';
 import { liveLease, refuseLeased } from '../lease.js';
+import { requireNoOverdue } from '../overdue.js';
 import type { Item, ItemSettings } from '../records.js';
 import { invalidField, quoted, Refusal } from '../refusal.js';
 import { ANY_TERMS } from '../sellable.js';
@@ -117,6 +118,7 @@ function refuseRestocking(books: Books, stock: Stock, edit: ItemEdit): Refusal |
   const retracked = edit.tracking !== undefined && edit.tracking !== item.tracking;
   if (!retracked && !(edit.components && !item.components)) return null;
   if (census(books, stock, ANY_TERMS).onHand + item.shortfall + item.backordered === 0) return null;
+  requireNoOverdue(books, stock);
   const change = retracked ? 'change its tracking' : 'become a kit';
   return new Refusal(
     'invalid_state',

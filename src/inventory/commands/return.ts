@@ -4,7 +4,7 @@ import type { Books } from '../books.js';
 import { inPickOrder, sum } from '../claims.js';
 import { invalidState } from '../lifecycle.js';
 import { notTracked } from '../lots.js';
-import { type Allocation, type Line, QUARANTINE_LOCATION } from '../records.js';
+import { type Allocation, type Claim, type Line, QUARANTINE_LOCATION } from '../records.js';
 import { quoted, Refusal } from '../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
@@ -31,9 +31,14 @@ export function returnGoods(target: Target, request: ReturnRequest) {
       .filter((it) => returnableOf(it) > 0);
     books.readLots(shipped.map((it) => placeOf(it.balance)));
 
+    const shipments = new Map(reservation.claims.map((claim) => [claim, shipmentsOf(claim)]));
     const lines: Line[] = [];
     for (const parcel of parcels) {
-      const allocations = sourcesOf(books, parcel);
+      const allocations = sourcesOf(
+        books,
+        parcel,
+        parcel.claims.map((claim) => shipments.get(claim)!),
+      );
       if (allocations instanceof Refusal) return allocations;
       const stock = books.stock(parcel.sku);
       let left = parcel.quantity;
@@ -57,23 +62,40 @@ export function returnGoods(target: Target, request: ReturnRequest) {
   });
 }
 
+/** What a claim has shipped, by lot; untracked goods are under null. */
+type Shipments = Map<string | null, Allocation[]>;
+
+function shipmentsOf(claim: Claim): Shipments {
+  const shipments: Shipments = new Map();
+  for (const allocation of inPickOrder(claim.allocations.filter((it) => it.fulfilled > 0))) {
+    const lot = lotCodeOf(allocation.balance);
+    shipments.set(lot, [...(shipments.get(lot) ?? []), allocation]);
+  }
+  return shipments;
+}
+
 /** The shipments that the parcel comes back from. */
-function sourcesOf(books: Books, { sku, lot, quantity, claims }: Parcel): Allocation[] | Refusal {
+function sourcesOf(
+  books: Books,
+  { sku, lot, quantity }: Parcel,
+  shipped: Shipments[],
+): Allocation[] | Refusal {
   const stock = books.stock(sku);
-  const shipped = claims.flatMap((claim) => inPickOrder(claim.allocations)).filter((it) => it.fulfilled > 0);
-  if (stock.item.components || shipped.some((it) => (it.balance.lot !== null) !== stock.tracked)) {
+  const isRetracked = (it: Shipments) => (stock.tracked ? it.has(null) : it.size > Number(it.has(null)));
+  if (stock.item.components || shipped.some(isRetracked)) {
     const detail = `How ${quoted(sku)} is stocked has changed since it shipped; receive it by an adjustment.`;
     return new Refusal('lot_mismatch', detail, { sku });
   }
   if (lot && !stock.tracked) return notTracked(stock);
-  if (!lot && new Set(shipped.map((it) => it.balance.lot)).size > 1) {
+  const lots = lot ? [lot] : [...new Set(shipped.flatMap((it) => [...it.keys()]))];
+  if (lots.length > 1) {
     return new Refusal(
       'lot_required',
       `${quoted(sku)} shipped from several lots; name the one that came back.`,
       { sku },
     );
   }
-  const sources = shipped.filter((it) => !lot || lotCodeOf(it.balance) === lot);
+  const sources = shipped.flatMap((it) => it.get(lots[0] ?? null) ?? []);
   const returnable = sum(sources, returnableOf);
   if (quantity <= returnable) return sources;
   const what = `${quoted(sku)}${lot ? ` from lot ${quoted(lot)}` : ''}`;

@@ -1,4 +1,5 @@
 import { announceExpiry } from '../announce.js';
+import { byLocation } from '../balances.js';
 import type { Command } from '../command.js';
 
 /**
@@ -13,7 +14,7 @@ export function review(lines: { sku: string; lot?: string }[]): Command<null> {
       books.readLots(lines);
       for (const { sku, lot } of lines) {
         const stock = books.stock(sku);
-        for (const balance of stock.lots.get(lot ?? '')?.balances ?? [])
+        for (const balance of byLocation(stock.lots.get(lot ?? '')?.balances ?? []))
           announceExpiry(books, stock, balance);
       }
       return null;

@@ -1,0 +1,52 @@
+import { adjust, Adjustment } from '../../src/inventory/commands/adjust.js';
+import { cartAvailability, skuAvailability } from '../../src/inventory/commands/availability.js';
+import { changeLines } from '../../src/inventory/commands/change.js';
+import { confirm } from '../../src/inventory/commands/confirm.js';
+import { editLot } from '../../src/inventory/commands/edit-lot.js';
+import { expire } from '../../src/inventory/commands/expire.js';
+import { extend } from '../../src/inventory/commands/extend.js';
+import { fulfill } from '../../src/inventory/commands/fulfill.js';
+import { putItem } from '../../src/inventory/commands/put-item.js';
+import { readStock } from '../../src/inventory/commands/read-stock.js';
+import { release } from '../../src/inventory/commands/release.js';
+import { reserve } from '../../src/inventory/commands/reserve.js';
+import { returnGoods } from '../../src/inventory/commands/return.js';
+import { review } from '../../src/inventory/commands/review.js';
+import { transfer } from '../../src/inventory/commands/transfer.js';
+import { DEFAULT_TTL } from './reference/checkout.js';
+
+const adjustSkipping = ({ lines }) => ({
+  lines,
+  decide(books) {
+    const adjustment = new Adjustment(books, { id: books.newId() });
+    adjustment.prepare(lines);
+    for (const [index, line] of lines.entries()) adjustment.apply(line, index);
+    return adjustment.finish();
+  },
+});
+
+const COMMANDS = {
+  reserve: (step) => reserve(step, DEFAULT_TTL),
+  change: ({ id, lines }) => changeLines({ id }, lines),
+  extend: ({ id, ttlSeconds }) => extend({ id }, ttlSeconds),
+  confirm: ({ id, expectedVersion }) => confirm({ id }, expectedVersion),
+  release: ({ id, lines }) => release({ id }, lines),
+  fulfill: ({ id, lines }) => fulfill({ id }, lines),
+  returnGoods: ({ id, lines, location }) => returnGoods({ id }, { lines, location }),
+  expire: ({ id }) => expire(id),
+  adjust: (step) =>
+    step.skipRefused ? adjustSkipping(step) : adjust({ reason: 'correction', lines: step.lines }),
+  transfer: (step) => transfer(step),
+  editLot: ({ sku, lot, edit }) => editLot(sku, lot, edit),
+  putItem: ({ sku, edit }) => putItem(sku, edit),
+  review: ({ lines }) => review(lines),
+  cartAvailability: (step) => cartAvailability(step),
+  skuAvailability: ({ lines }) => skuAvailability(lines.map((line) => line.sku)),
+  readStock: ({ sku }) => readStock(sku),
+};
+
+/** The engine's command for a step. All writes take one lane, so that any of them can share a batch. */
+export function commandOf(step) {
+  const command = COMMANDS[step.do](step);
+  return command.lane === 'read' ? command : { ...command, lane: 'checkout' };
+}

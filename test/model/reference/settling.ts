@@ -1,0 +1,125 @@
+import {
+  ANY,
+  available,
+  barOf,
+  compare,
+  daysLeft,
+  deduct,
+  emit,
+  faultOf,
+  give,
+  isOverdue,
+  isPaid,
+  letGo,
+  partsOf,
+  sortedTakes,
+  takeOf,
+  tally,
+  tell,
+  type World,
+} from './world.js';
+
+const seniorFirst = (a, b) =>
+  compare(isPaid(b.order), isPaid(a.order)) || a.order.age - b.order.age || compare(a.kit, b.kit);
+
+export function freeOverdue(w: World, sku) {
+  for (const part of partsOf(w, sku)) if (isOverdue(w, part.order)) letGo(w, part);
+}
+
+const overdrawn = (w: World, sku) =>
+  tally(w, sku)
+    .map(({ shelf, held, committed }) => ({
+      shelf,
+      excess: held + committed - (faultOf(w, shelf, 0) ? 0 : shelf.onHand),
+    }))
+    .filter((row) => row.excess > 0);
+
+/** Takes away what cannot ship, serves those who wait, and tells each order what that came to. */
+export function settle(w: World, sku) {
+  if (overdrawn(w, sku).length > 0) freeOverdue(w, sku);
+  const queue = partsOf(w, sku)
+    .filter((part) => !isOverdue(w, part.order))
+    .sort(seniorFirst)
+    .map((part) => ({ part, lost: 0, gained: 0 }));
+  const juniorFirst = queue.toReversed();
+
+  const lose = (entry, take, units) => {
+    take.open -= units;
+    entry.part.shortfall += units;
+    entry.lost += units;
+  };
+  const gain = (entry, kind, units) => {
+    deduct(units, [[entry.part, kind]]);
+    entry.gained += units;
+  };
+  const cover = () => {
+    for (const entry of queue) {
+      const { part } = entry;
+      if (part.shortfall > 0) gain(entry, 'shortfall', give(w, part, part.shortfall));
+      if (part.backordered === 0) continue;
+      gain(entry, 'backordered', give(w, part, Math.min(part.backordered, available(w, sku, part.order))));
+    }
+  };
+
+  for (let { shelf, excess } of overdrawn(w, sku)) {
+    for (const entry of juniorFirst) {
+      const take = entry.part.takes.find((it) => it.shelf === shelf);
+      const units = Math.min(excess, take?.open ?? 0);
+      if (units > 0) lose(entry, take, units);
+      excess -= units;
+    }
+  }
+  cover();
+
+  const robbed = queue.filter((entry) => isPaid(entry.part.order) && entry.lost > 0);
+  for (const hold of juniorFirst.filter((entry) => !isPaid(entry.part.order))) {
+    for (const take of sortedTakes(w, hold.part)) {
+      for (const paid of robbed) {
+        const units = Math.min(take.open, paid.part.shortfall);
+        if (units === 0 || barOf(w, take.shelf, paid.part.order)) continue;
+        lose(hold, take, units);
+        takeOf(paid.part, take.shelf).open += units;
+        gain(paid, 'shortfall', units);
+      }
+    }
+  }
+  cover();
+
+  for (const { part, lost, gained } of queue) {
+    const net = { reallocated: Math.min(lost, gained), short: lost - gained, covered: gained - lost };
+    for (const [what, quantity] of Object.entries(net)) {
+      if (quantity > 0) tell(w, what, part.order, [{ sku, quantity }]);
+    }
+  }
+  noteLevel(w, sku);
+}
+
+export function settleAll(w: World, skus) {
+  for (const sku of new Set(skus)) settle(w, sku);
+}
+
+export function noteLevel(w: World, sku) {
+  const item = w.items[sku];
+  if (item.components) return;
+  const units = available(w, sku, ANY);
+  const [before, now] = [
+    item.level,
+    units === 0 ? 'out' : units > (item.lowStockThreshold ?? 0) ? 'ok' : 'low',
+  ];
+  if (before === now || (!before && now === 'out')) return;
+  item.level = now;
+  if (!before) return;
+  if (before === 'ok' && item.lowStockThreshold !== null) emit(w, 'stock.low', { sku, available: units });
+  if (now === 'out') emit(w, 'stock.out', { sku, available: 0 });
+  if (before === 'out') emit(w, 'stock.back', { sku, available: units });
+}
+
+export function noteExpiry(w: World, shelf) {
+  const { sku, lot, onHand } = shelf;
+  const days = daysLeft(w, shelf);
+  if (onHand === 0 || days > 30 + w.items[sku].minShelfLifeDays) return;
+  const notice = days < 0 ? 'expired' : 'expiring';
+  if (lot.notice === notice || lot.notice === 'expired') return;
+  lot.notice = notice;
+  emit(w, `lot.${notice}`, { sku, lot: lot.code });
+}

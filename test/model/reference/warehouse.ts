@@ -1,0 +1,175 @@
+import { noteExpiry, settle, settleAll } from './settling.js';
+import {
+  addUp,
+  byShelf,
+  carry,
+  emit,
+  findLot,
+  freeOn,
+  isTracked,
+  itemOf,
+  locationOf,
+  lotNamed,
+  partsOf,
+  placeOf,
+  refuse,
+  Refused,
+  shelfAt,
+  shelvesOf,
+  tally,
+  toShip,
+  total,
+  type World,
+} from './world.js';
+
+function requireStocked(w: World, sku) {
+  if (itemOf(w, sku).components) refuse('invalid_state');
+}
+
+function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
+  if (!isTracked(w, sku) && expiresOn) refuse('lot_mismatch');
+  if (isTracked(w, sku) && code && !(delta < 0) && !findLot(w, sku, code)) {
+    if (expiresOn === undefined) refuse('lot_required');
+    w.lots.push({ sku, code, expiresOn, status: 'active', notice: null, receipt: w.lots.length });
+  }
+  const lot = lotNamed(w, sku, code);
+  if (lot && expiresOn !== undefined && expiresOn !== lot.expiresOn) refuse('lot_mismatch');
+  return lot;
+}
+
+function adjustLine(w: World, line) {
+  const { sku, location = 'main', setTo, asOf, expected = null } = line;
+  requireStocked(w, sku);
+  locationOf(w, location);
+  const shelf = shelfAt(w, sku, location, lotReceived(w, line));
+  const before = shelf.onHand;
+  if (setTo === undefined) {
+    if (before + line.delta < 0) {
+      refuse('insufficient_stock', { shortages: [{ sku, requested: -line.delta, available: before }] });
+    }
+    carry(w, shelf, line.delta);
+  } else {
+    if (asOf > w.now) refuse('invalid_request');
+    if (asOf < shelf.countedAt) return { ...placeOf(shelf), delta: 0, onHand: before, skipped: true };
+    const onHand = setTo + total(shelf.moves, (move) => (move.at > asOf ? move.delta : 0));
+    if (onHand < 0 || (expected ?? before) !== before) refuse('stale_count');
+    carry(w, shelf, onHand - before);
+    // A count corrects the books; no goods have moved.
+    shelf.moves.pop();
+    shelf.countedAt = asOf ?? w.now;
+  }
+  return { ...placeOf(shelf), delta: shelf.onHand - before, onHand: shelf.onHand };
+}
+
+function wouldPass(w: World, line) {
+  try {
+    return Boolean(adjustLine(structuredClone(w), line));
+  } catch (error) {
+    if (error instanceof Refused) return false;
+    throw error;
+  }
+}
+
+/** With `skipRefused` it goes on without the lines that it refuses, as an import does. */
+export function adjust(w: World, request) {
+  const lines = request.lines.flatMap((line) =>
+    request.skipRefused && !wouldPass(w, line) ? [] : adjustLine(w, line),
+  );
+  const changed = lines.filter((line) => line.delta !== 0);
+  if (changed.length > 0) emit(w, 'stock.adjusted', { lines: changed });
+  for (const { sku, location, lot, skipped } of lines) {
+    if (lot && !skipped) noteExpiry(w, shelfAt(w, sku, location, findLot(w, sku, lot)));
+  }
+  settleAll(
+    w,
+    lines.map((line) => line.sku),
+  );
+  return { lines };
+}
+
+export function transfer(w: World, { from, to, lines }) {
+  if (locationOf(w, from) === locationOf(w, to)) refuse('invalid_request');
+  const changes = [];
+  for (const { sku, lot: code, quantity } of lines) {
+    requireStocked(w, sku);
+    const lot = lotNamed(w, sku, code);
+    const [source, target] = [shelfAt(w, sku, from, lot), shelfAt(w, sku, to, lot)];
+    const free = freeOn(w, source);
+    if (free < quantity)
+      refuse('insufficient_stock', { shortages: [{ sku, requested: quantity, available: free }] });
+    for (const [shelf, delta] of [
+      [source, -quantity],
+      [target, quantity],
+    ]) {
+      carry(w, shelf, delta);
+      changes.push({ ...placeOf(shelf), delta, onHand: shelf.onHand });
+    }
+    noteExpiry(w, target);
+  }
+  emit(w, 'stock.adjusted', { lines: changes });
+  settleAll(
+    w,
+    lines.map((line) => line.sku),
+  );
+  return { from, to };
+}
+
+function noteLot(w: World, lot) {
+  for (const shelf of w.shelves.filter((it) => it.lot === lot).sort(byShelf(w))) noteExpiry(w, shelf);
+}
+
+export function editLot(w: World, { sku, lot: code, edit }) {
+  const lot = findLot(w, sku, code) ?? refuse('not_found');
+  const { status, expiresOn } = lot;
+  Object.assign(lot, edit);
+  if (lot.expiresOn !== expiresOn) lot.notice = null;
+  if (lot.status !== status || lot.expiresOn !== expiresOn) {
+    const withdrawn = lot.status !== status && lot.status !== 'active';
+    emit(w, withdrawn ? `lot.${lot.status}` : 'lot.changed', { sku, lot: code });
+    noteLot(w, lot);
+    settle(w, sku);
+  }
+  const rows = tally(w, sku).filter((row) => row.shelf.lot === lot);
+  return {
+    status: lot.status,
+    expiresOn: lot.expiresOn,
+    onHand: total(rows, (row) => row.shelf.onHand),
+    held: total(rows, (row) => row.held),
+    committed: total(rows, (row) => row.committed),
+  };
+}
+
+export function review(w: World, { lines }) {
+  for (const { sku, lot } of lines) if (lot) noteLot(w, findLot(w, sku, lot));
+  return null;
+}
+
+const NEW_ITEM = {
+  tracking: 'none',
+  minShelfLifeDays: 0,
+  safetyStock: 0,
+  lowStockThreshold: null,
+  backorderLimit: 0,
+  maxPerReservation: null,
+  components: null,
+};
+
+export function putItem(w: World, { sku, edit }) {
+  const before = w.items[sku] ?? NEW_ITEM;
+  const item = (w.items[sku] = { ...before, ...edit });
+  item.components = item.components?.length ? addUp(item.components) : null;
+  const inUse = shelvesOf(w, sku).some((shelf) => shelf.onHand > 0) || partsOf(w, sku).some(toShip);
+  if (inUse && (item.tracking !== before.tracking || item.components)) refuse('invalid_state');
+  if (item.components) {
+    const { tracking, minShelfLifeDays, safetyStock, backorderLimit, lowStockThreshold } = item;
+    if (tracking !== 'none' || minShelfLifeDays || safetyStock || backorderLimit || lowStockThreshold) {
+      refuse('invalid_request');
+    }
+    for (const part of item.components) if (itemOf(w, part.sku).components) refuse('invalid_request');
+    const isPart = Object.values(w.items).some((kit) => kit.components?.some((part) => part.sku === sku));
+    if (isPart) refuse('invalid_request');
+  }
+  settle(w, sku);
+  const { level: _level, ...settings } = item;
+  return settings;
+}
