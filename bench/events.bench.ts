@@ -69,10 +69,14 @@ async function expiryDelays(product: Server): Promise<number[]> {
   let page = await read('now');
   const deadlines = new Map<unknown, number>();
   const hold = async () => {
-    const { id, expiresAt } = await product.call<Record<'id' | 'expiresAt', string>>('POST', '/v1/reservations', {
-      lines: hotCart(),
-      ttlSeconds: 3,
-    });
+    const { id, expiresAt } = await product.call<Record<'id' | 'expiresAt', string>>(
+      'POST',
+      '/v1/reservations',
+      {
+        lines: hotCart(),
+        ttlSeconds: 3,
+      },
+    );
     deadlines.set(id, Date.parse(expiresAt));
   };
   await Promise.all(Array.from({ length: HOLDS }, (_, index) => sleep((index * 1000) / HOLDS).then(hold)));
@@ -80,7 +84,8 @@ async function expiryDelays(product: Server): Promise<number[]> {
   while (delays.length < HOLDS) {
     await sleep(POLL_MS);
     page = await read(page.nextCursor);
-    for (const { data } of page.data) if (deadlines.has(data.id)) delays.push(Date.now() - deadlines.get(data.id)!);
+    for (const { data } of page.data)
+      if (deadlines.has(data.id)) delays.push(Date.now() - deadlines.get(data.id)!);
   }
   return delays;
 }
@@ -90,11 +95,25 @@ export default async function events(bench: Bench): Promise<void> {
   await bench.stock(product, catalogue(0));
 
   bench.report('Deliveries to a local receiver', await deliveriesASecond(product), '/s', { atLeast: 1_000 });
-  bench.report("Checkout's rate with an endpoint that never answers", await shareKept(bench, product, silent), '%', { atLeast: 90 });
-  bench.report("Checkout's rate with one that answers, on the same cores", await shareKept(bench, product, answering), '%');
+  bench.report(
+    "Checkout's rate with an endpoint that never answers",
+    await shareKept(bench, product, silent),
+    '%',
+    { atLeast: 90 },
+  );
+  bench.report(
+    "Checkout's rate with one that answers, on the same cores",
+    await shareKept(bench, product, answering),
+    '%',
+  );
 
   const slowest = (delays: number[]) => Math.max(...delays) / 1000;
-  bench.report('From a deadline to reservation.expired in the feed, worst', slowest(await expiryDelays(product)), 's', { atMost: 2 });
+  bench.report(
+    'From a deadline to reservation.expired in the feed, worst',
+    slowest(await expiryDelays(product)),
+    's',
+    { atMost: 2 },
+  );
   const busy = expiryDelays(product);
   await load(product, checkout, busy);
   bench.report('  while checkout is at full load', slowest(await busy), 's', { atMost: 2 });

@@ -792,6 +792,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Metrics for Prometheus
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -3410,6 +3430,35 @@ export interface operations {
             };
         };
     };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listKeys: {
         parameters: {
             query?: {
@@ -3727,6 +3776,8 @@ export interface Methods {
     retryDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
     /** Give up on a webhook's dead deliveries, so that they can be pruned. Scopes: admin. */
     discardDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
+    /** Metrics for Prometheus. Scopes: read, warehouse, admin. */
+    getMetrics: (options?: CallOptions) => Promise<Result<Response>>;
     /** Make an API key. Scopes: admin. */
     createKey: (body: components['schemas']['NewKey'], options?: CallOptions) => Promise<Result<components['schemas']['CreatedKey']>>;
     /** List the keys that work. Scopes: admin. */
@@ -3791,6 +3842,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     retryDelivery: {"method":"post","path":"/v1/deliveries/{id}/retry","takes":["id"]},
     retryDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/retry","takes":["id"]},
     discardDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/discard","takes":["id"]},
+    getMetrics: {"method":"get","path":"/metrics","takes":[],"gives":"file"},
     createKey: {"method":"post","path":"/v1/keys","takes":["body"]},
     listKeys: {"method":"get","path":"/v1/keys","takes":["query"],"gives":"page"},
     revokeKey: {"method":"delete","path":"/v1/keys/{id}","takes":["id"]},

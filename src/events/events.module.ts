@@ -4,5 +4,9 @@ import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { EventsController } from './events.controller.js';
 import { FeedService } from './feed.service.js';
 
-@Module({ imports: [WebhooksModule, OperationsModule], controllers: [EventsController], providers: [FeedService] })
+@Module({
+  imports: [WebhooksModule, OperationsModule],
+  controllers: [EventsController],
+  providers: [FeedService],
+})
 export class EventsModule {}

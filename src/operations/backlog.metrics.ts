@@ -45,7 +45,11 @@ async function samplesOf(queue: Queue): Promise<Sample[]> {
   const first = [...(await queue.getWaiting(0, 0)), ...(await queue.getDelayed(0, 0))];
   const waits = first.map((job) => (Date.now() - job.timestamp - (job.opts.delay ?? 0)) / 1000);
   return [
-    ...Object.entries(counts).map(([state, count]): Sample => ['stockhold_queue_jobs', count, { queue: queue.name, state }]),
+    ...Object.entries(counts).map(([state, count]): Sample => [
+      'stockhold_queue_jobs',
+      count,
+      { queue: queue.name, state },
+    ]),
     ['stockhold_queue_oldest_job_seconds', Math.max(0, ...waits), { queue: queue.name }],
   ];
 }

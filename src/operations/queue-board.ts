@@ -35,13 +35,19 @@ export class QueueBoard implements OnModuleInit {
     const { FastifyAdapter } = await import('@bull-board/fastify');
     const serverAdapter = new FastifyAdapter().setBasePath(PATH);
     // The adapter pins its own copy of the API, whose private members make it another type.
-    const board = createBullBoard({ queues: [], serverAdapter: serverAdapter as never, options: { uiConfig: { boardTitle: 'Stockhold' } } });
+    const board = createBullBoard({
+      queues: [],
+      serverAdapter: serverAdapter as never,
+      options: { uiConfig: { boardTitle: 'Stockhold' } },
+    });
 
     scope.addHook('onRequest', async (request, reply) => {
       const failure = await this.failureOf(request);
       if (failure) return reply.send(problemBody(reply, failure.code, failure.message, failure.facts));
       // Only now, since opening a queue takes a connection.
-      board.setQueues(QUEUE_NAMES.map((name) => new BullMQAdapter(this.queues.queue(name), { readOnlyMode: true })));
+      board.setQueues(
+        QUEUE_NAMES.map((name) => new BullMQAdapter(this.queues.queue(name), { readOnlyMode: true })),
+      );
       void reply.header('content-security-policy', CONTENT_POLICY);
       return undefined;
     });

@@ -86,7 +86,7 @@ export class Retention {
   private async prune(signal: AbortSignal): Promise<void> {
     const unfinished = [idempotencyRecords, finishedDeliveries, deletedWebhooks, events];
     // In turn, so that a long backlog in one table does not let the others grow.
-    for (let step; !signal.aborted && (step = unfinished.shift()); ) {
+    for (let step; !signal.aborted && (step = unfinished.shift());) {
       const started = performance.now();
       if ((await this.take(step)) < STEP) continue;
       unfinished.push(step);

@@ -41,15 +41,20 @@ export class TrafficMetrics {
       tally('stockhold_requests_total', 'Requests answered.', ['route', 'status'], () =>
         [...this.statusesByRoute].flatMap(([route, statuses]) => entriesOf(statuses, route)),
       ),
-      tally('stockhold_refusals_total', 'Requests answered with a problem.', ['code'], () => entriesOf(this.refusals)),
-      tally('stockhold_webhook_attempts_total', 'Webhook requests sent.', ['outcome'], () => entriesOf(courier.attempts)),
+      tally('stockhold_refusals_total', 'Requests answered with a problem.', ['code'], () =>
+        entriesOf(this.refusals),
+      ),
+      tally('stockhold_webhook_attempts_total', 'Webhook requests sent.', ['outcome'], () =>
+        entriesOf(courier.attempts),
+      ),
     ])
       this.registry.registerMetric(counter);
   }
 
   /** Node's own metrics run timers, so a process that nobody scrapes does without them. */
   read(): Promise<string> {
-    if (!this.registry.getSingleMetric('process_cpu_seconds_total')) collectDefaultMetrics({ register: this.registry });
+    if (!this.registry.getSingleMetric('process_cpu_seconds_total'))
+      collectDefaultMetrics({ register: this.registry });
     return this.registry.metrics();
   }
 

@@ -9,7 +9,9 @@ let service: Service;
 let api: Api;
 
 const told = async (sku: string, types = 'stock.*') =>
-  (await follow(api, '', `types=${types}`)).events.filter(({ data }) => data.sku === sku).map(({ type }) => type);
+  (await follow(api, '', `types=${types}`)).events
+    .filter(({ data }) => data.sku === sku)
+    .map(({ type }) => type);
 
 describe('whatever the cause', () => {
   beforeAll(async () => {
@@ -33,11 +35,15 @@ describe('whatever the cause', () => {
   const editLot = (sku: string, edit: object) => ok(api.patch(`/v1/items/${sku}/lots/L`, edit));
   const transfer = (sku: string, from: string, to: string) =>
     ok(api.post('/v1/stock/transfers', { from, to, lines: [{ sku, lot: 'L', quantity: 5 }] }));
-  const count = (sku: string, setTo: number) => ok(api.adjust('counted', { sku, lot: 'L', setTo, expected: null }));
+  const count = (sku: string, setTo: number) =>
+    ok(api.adjust('counted', { sku, lot: 'L', setTo, expected: null }));
   const setMain = (sellable: boolean) => ok(api.put('/v1/locations/main', { sellable })).then(review);
 
   // Each takes away all five units of a lot that expires in 100 days, and then brings some back.
-  const causes: Record<string, [(sku: string) => Promise<any>, (sku: string, taken: any) => Promise<unknown>]> = {
+  const causes: Record<
+    string,
+    [(sku: string) => Promise<any>, (sku: string, taken: any) => Promise<unknown>]
+  > = {
     'a hold and its release': [(sku) => api.hold({ [sku]: 5 }), (_sku, hold) => ok(api.act(hold, 'release'))],
     'a hold and its expiry': [(sku) => api.hold({ [sku]: 5 }), () => pass(3600)],
     'a changed cart': [
@@ -45,11 +51,15 @@ describe('whatever the cause', () => {
       (sku, { id }) => ok(api.put(`/v1/reservations/${id}/lines`, { lines: linesOf({ [sku]: 1 }) })),
     ],
     'a kit': [
-      (sku) => api.item(`KIT-${sku}`, { components: linesOf({ [sku]: 5 }) }).then(() => api.hold({ [`KIT-${sku}`]: 1 })),
+      (sku) =>
+        api
+          .item(`KIT-${sku}`, { components: linesOf({ [sku]: 5 }) })
+          .then(() => api.hold({ [`KIT-${sku}`]: 1 })),
       (_sku, hold) => ok(api.act(hold, 'release')),
     ],
     'a sale and its return': [
-      async (sku) => ok(api.act(await api.paid({ [sku]: 5 }), 'fulfill', { lines: [{ sku, lot: 'L', quantity: 5 }] })),
+      async (sku) =>
+        ok(api.act(await api.paid({ [sku]: 5 }), 'fulfill', { lines: [{ sku, lot: 'L', quantity: 5 }] })),
       (sku, order) => ok(api.act(order, 'returns', { location: 'main', lines: linesOf({ [sku]: 5 }) })),
     ],
     'a write-off and a receipt': [
@@ -108,7 +118,12 @@ describe('whatever the cause', () => {
 
 describe.each(QUEUES)('with the queue on %s', (_name, queue) => {
   beforeAll(async () => {
-    ({ api } = service = await startService({ ...queue, role: 'all', webhookAllow: '127.0.0.1', logLevel: 'silent' }));
+    ({ api } = service = await startService({
+      ...queue,
+      role: 'all',
+      webhookAllow: '127.0.0.1',
+      logLevel: 'silent',
+    }));
   });
   afterAll(() => service.stop());
 
@@ -135,7 +150,8 @@ describe.each(QUEUES)('with the queue on %s', (_name, queue) => {
       CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'injected fault'; END $$;
       CREATE TRIGGER fail BEFORE UPDATE ON stockhold.reservations FOR EACH ROW WHEN (OLD.id = '${holds[0]}') EXECUTE FUNCTION fail()`);
     await service.db.advance(200);
-    const expired = async () => (await follow(api, '', 'types=reservation.expired')).events.map(({ data }) => data.id);
+    const expired = async () =>
+      (await follow(api, '', 'types=reservation.expired')).events.map(({ data }) => data.id);
 
     await eventually(async () => {
       expect((await expired()).toSorted()).toEqual(holds.slice(1));

@@ -17,7 +17,12 @@ test('an empty feed gives a cursor that finds the first event', async () => {
   await api.item('FIRST', {}, 1);
   const { events, cursor } = await follow(api, page.nextCursor);
   expect(events).toMatchObject([
-    { id: '1', type: 'stock.adjusted', createdAt: expect.stringMatching(/Z$/), data: { lines: [{ sku: 'FIRST' }] } },
+    {
+      id: '1',
+      type: 'stock.adjusted',
+      createdAt: expect.stringMatching(/Z$/),
+      data: { lines: [{ sku: 'FIRST' }] },
+    },
   ]);
   expect(await follow(api, cursor)).toEqual({ events: [], cursor });
 });
@@ -43,7 +48,7 @@ test('a reader that follows the cursor while three services write misses nothing
   let writing = true;
   const shopping = Promise.all(Array.from({ length: 12 }, shopper)).finally(() => (writing = false));
   const seen = [];
-  for (let last = false; !last; ) {
+  for (let last = false; !last;) {
     last = !writing;
     const read = await follow(api, cursor, 'limit=7');
     seen.push(...read.events);
@@ -52,8 +57,14 @@ test('a reader that follows the cursor while three services write misses nothing
   await shopping;
   await Promise.all(others.map((other) => other.stop()));
 
-  expect(seen.map(({ id }) => Number(id))).toEqual((await service.db.events()).slice(before).map(({ id }) => id));
-  const story = (about: (data: any) => boolean) => seen.filter(({ data }) => about(data)).map(({ type }) => type).join(' ');
+  expect(seen.map(({ id }) => Number(id))).toEqual(
+    (await service.db.events()).slice(before).map(({ id }) => id),
+  );
+  const story = (about: (data: any) => boolean) =>
+    seen
+      .filter(({ data }) => about(data))
+      .map(({ type }) => type)
+      .join(' ');
   expect(new Set(held.map((id) => story((data) => data.id === id)))).toEqual(
     new Set(['reservation.held reservation.confirmed reservation.released']),
   );
@@ -86,7 +97,10 @@ test.each([
   ['types=order.paid', 400, /must be one of reservation.held/],
   ['limit=1001', 400, /at most 1000/],
 ])('refuses %s', async (query, status, detail) => {
-  expect((await api.get(`/v1/events?${query}`)).body).toMatchObject({ status, detail: expect.stringMatching(detail) });
+  expect((await api.get(`/v1/events?${query}`)).body).toMatchObject({
+    status,
+    detail: expect.stringMatching(detail),
+  });
 });
 
 test("a checkout key cannot read other clients' events", async () => {

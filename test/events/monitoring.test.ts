@@ -81,9 +81,15 @@ describe.each(QUEUES)('monitoring with the queue on %s', (_name, queue) => {
   test('a worker serves metrics, to those with a key', async () => {
     await ok(api.delete(`/v1/webhooks/${webhook.id}`));
     const worker = await startService({ ...queue, role: 'worker' }, service.db);
-    const [metrics, { status }] = [await scrape(worker.api), await new Api(worker.api.url, null).get('/metrics')];
+    const [metrics, { status }] = [
+      await scrape(worker.api),
+      await new Api(worker.api.url, null).get('/metrics'),
+    ];
     await worker.stop();
-    expect(metrics).toMatchObject({ stockhold_queue_up: 1, process_resident_memory_bytes: expect.any(Number) });
+    expect(metrics).toMatchObject({
+      stockhold_queue_up: 1,
+      process_resident_memory_bytes: expect.any(Number),
+    });
     expect(status).toBe(401);
   });
 });

@@ -3,7 +3,16 @@ import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { startRedis } from '../support/servers.js';
 import { eventually, QUEUES, spawnService, startService } from '../support/service.js';
-import { addEvents, deliveries, type Receiver, scrape, SILENT, startReceiver, subscribe, webhookShows } from './support.js';
+import {
+  addEvents,
+  deliveries,
+  type Receiver,
+  scrape,
+  SILENT,
+  startReceiver,
+  subscribe,
+  webhookShows,
+} from './support.js';
 
 const WORKING = { role: 'all', webhookAllow: '127.0.0.1', logLevel: 'silent' } as const;
 const cleanUps: (() => unknown)[] = [];

@@ -25,7 +25,8 @@ const rowsIn = async (table: string) => (await db.query(`SELECT count(*) FROM st
 test('idempotency records last a week, events a month, and the ledger for ever', async () => {
   const oldCursor = await cursorNow(api);
   await api.item('A', {}, 5);
-  const reserve = () => api.post('/v1/reservations', { lines: linesOf({ A: 1 }) }, { 'idempotency-key': 'k' });
+  const reserve = () =>
+    api.post('/v1/reservations', { lines: linesOf({ A: 1 }) }, { 'idempotency-key': 'k' });
   await ok(reserve());
   await addEvents(db, 2_500);
   const [caughtUp, movements] = [await cursorNow(api), await rowsIn('movements')];
@@ -43,7 +44,8 @@ test('idempotency records last a week, events a month, and the ledger for ever',
     code: 'cursor_expired',
     detail: expect.stringContaining('30 days'),
   });
-  for (const cursor of ['', caughtUp]) expect((await follow(api, cursor)).events).toMatchObject([{ type: 'stock.low' }]);
+  for (const cursor of ['', caughtUp])
+    expect((await follow(api, cursor)).events).toMatchObject([{ type: 'stock.low' }]);
 });
 
 test('nothing is pruned that a webhook has yet to try', async () => {
@@ -86,7 +88,10 @@ test('a pending or dead delivery keeps its own event and no other, until it is s
 
 test("a deleted webhook's deliveries go, and another's stay", async () => {
   const receiver = await startReceiver(() => 500);
-  const [deleted, kept] = [await subscribe(api, receiver.url), await subscribe(api, receiver.url, { types: ['stock.low'] })];
+  const [deleted, kept] = [
+    await subscribe(api, receiver.url),
+    await subscribe(api, receiver.url, { types: ['stock.low'] }),
+  ];
   await addEvents(db, 1, 'stock.low');
   await addEvents(db, 2);
   await Promise.all([deliver(deleted), deliver(kept)]);

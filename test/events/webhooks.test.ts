@@ -29,7 +29,9 @@ describe('the address guard', () => {
     const guard = guardAllowing('10.1.0.0/16, 192.168.1.5,fd00::/8');
     const listed = ['10.1.2.3', '::ffff:10.1.2.3', '192.168.1.5', 'fd00::1'];
     const permitted = ['93.184.216.34', '2606:2800::1', ...listed];
-    expect([...permitted, '10.2.0.1', '192.168.1.6', '::1'].filter((it) => guard.permits(it))).toEqual(permitted);
+    expect([...permitted, '10.2.0.1', '192.168.1.6', '::1'].filter((it) => guard.permits(it))).toEqual(
+      permitted,
+    );
   });
 
   test.each(['erp:8080', 'http://erp', '10.0.0.0/33', '*'])('names %s as a bad entry', (entry) => {
@@ -38,7 +40,9 @@ describe('the address guard', () => {
 
   test("leaves out a name's private addresses", async () => {
     names['mixed.test'] = ['127.0.0.1', '93.184.216.34'];
-    expect(await guardAllowing('').addressesOf('mixed.test')).toEqual([{ address: '93.184.216.34', family: 4 }]);
+    expect(await guardAllowing('').addressesOf('mixed.test')).toEqual([
+      { address: '93.184.216.34', family: 4 },
+    ]);
   });
 
   test.each([
@@ -93,7 +97,10 @@ describe('managing webhooks', () => {
   });
 
   test('an edit keeps what it leaves out, and a deleted webhook is gone', async () => {
-    const { secret: _secret, ...webhook } = await subscribe(api, url, { types: ['stock.*'], description: 'ERP' });
+    const { secret: _secret, ...webhook } = await subscribe(api, url, {
+      types: ['stock.*'],
+      description: 'ERP',
+    });
     const path = `/v1/webhooks/${webhook.id}`;
     expect(await ok(api.patch(path, { enabled: false }))).toEqual({ ...webhook, enabled: false });
     expect(await ok(api.patch(path, { types: null }))).toEqual({ ...webhook, enabled: false, types: null });
@@ -108,7 +115,9 @@ describe('managing webhooks', () => {
       api.patch(path, { enabled: true }),
       api.delete(path),
       api.get(`${path}/deliveries`),
-      ...['rotate-secret', 'deliveries/retry', 'deliveries/discard'].map((action) => api.post(`${path}/${action}`)),
+      ...['rotate-secret', 'deliveries/retry', 'deliveries/discard'].map((action) =>
+        api.post(`${path}/${action}`),
+      ),
       api.post(`/v1/deliveries/${delivery.id}/retry`),
       api.post('/v1/deliveries/nonsense/retry'),
     ]);
@@ -118,10 +127,17 @@ describe('managing webhooks', () => {
   test('a secret is shown once and is in no idempotency record', async () => {
     const create = () => ok(api.post('/v1/webhooks', { url }, { 'idempotency-key': 'create' }));
     const webhook = await create();
-    const rotate = () => ok(api.post(`/v1/webhooks/${webhook.id}/rotate-secret`, {}, { 'idempotency-key': 'rotate' }));
+    const rotate = () =>
+      ok(api.post(`/v1/webhooks/${webhook.id}/rotate-secret`, {}, { 'idempotency-key': 'rotate' }));
     const rotated = await rotate();
-    expect([webhook.secret, rotated.secret]).toEqual([expect.stringMatching(/^whsec_/), expect.stringMatching(/^whsec_/)]);
-    expect([await create(), await rotate()]).toEqual([{ ...webhook, secret: null }, { ...rotated, secret: null }]);
+    expect([webhook.secret, rotated.secret]).toEqual([
+      expect.stringMatching(/^whsec_/),
+      expect.stringMatching(/^whsec_/),
+    ]);
+    expect([await create(), await rotate()]).toEqual([
+      { ...webhook, secret: null },
+      { ...rotated, secret: null },
+    ]);
     const stored = await service.db.query('SELECT body FROM stockhold.idempotency');
     expect(JSON.stringify([stored, await ok(api.get('/v1/webhooks'))])).not.toContain('whsec_');
   });
