@@ -22,6 +22,7 @@ const ALLOWED: Record<string, string[]> = {
     'POST /v1/reservations/{id}/release',
   ],
   'read warehouse admin': [
+    'GET /metrics',
     'GET /v1/locations',
     'GET /v1/items',
     'GET /v1/items/{sku}',

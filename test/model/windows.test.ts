@@ -172,5 +172,5 @@ test('the picker may swap the lots of a loose line and a kit', async () => {
     ]);
 
   await player.playBothWays(script);
-  expect(answersOf(script)[1].status).toBe('fulfilled');
+  expect(answersOf(script)[1]).toMatchObject({ status: 'fulfilled' });
 });

@@ -65,6 +65,8 @@ interface Share {
 
 class Shipment {
   readonly lines: (Line & ReturnType<typeof placeOf>)[] = [];
+  /** For each claim that a kit's line names, the units that other lines may still use. */
+  private readonly spare = new Map<Claim, number>();
 
   constructor(
     private readonly books: Books,
@@ -85,6 +87,9 @@ class Shipment {
         (from ?? stock).balances.filter((it) => it.lot === from && (!location || it.location === location)),
       );
       picks.push({ ...parcel, stock, from, balances, left: parcel.quantity });
+      for (const claim of parcel.inKit ? parcel.claims : []) {
+        this.spare.set(claim, Math.max(0, (this.spare.get(claim) ?? openOf(claim)) - parcel.quantity));
+      }
     }
     // All that was allocated goes first, so that a substitution never gives up units that another line names.
     for (const pick of picks) this.shipAllocated(pick);
@@ -101,9 +106,18 @@ class Shipment {
     for (const claim of pick.claims) {
       for (const balance of pick.balances) {
         const allocation = allocationOf(claim, balance);
-        if (allocation) this.send(pick, allocation, Math.min(pick.left, allocation.quantity));
+        if (!allocation) continue;
+        this.send(pick, allocation, this.draw(pick, claim, Math.min(pick.left, allocation.quantity)));
       }
     }
+  }
+
+  /** How many of `units` the pick may count against the claim. */
+  private draw(pick: Pick, claim: Claim, units: number): number {
+    const spare = this.spare.get(claim);
+    if (pick.inKit || spare === undefined) return units;
+    this.spare.set(claim, Math.max(0, spare - units));
+    return Math.min(spare, units);
   }
 
   /** The picker took units other than those allocated, which are freed. Returns each claim's share of each pick. */
@@ -114,7 +128,7 @@ class Shipment {
     for (const pick of picks) {
       let left = pick.left;
       const shares = pick.claims.map((claim) => {
-        const units = Math.min(left, open.get(claim)!);
+        const units = this.draw(pick, claim, Math.min(left, open.get(claim)!));
         open.set(claim, open.get(claim)! - units);
         left -= units;
         return { claim, units };

@@ -11,6 +11,8 @@ export interface ParcelLine extends Line {
 /** Units of one stocked item in a shipment or return, with the claims that they may count against. */
 export interface Parcel extends ParcelLine {
   claims: Claim[];
+  /** Named as part of a kit, so no other claim will do. */
+  inKit?: true;
 }
 
 /** A line names either a line of the reservation or, for a kit, one of its components. */
@@ -45,6 +47,7 @@ export function unpack(books: Books, reservation: Reservation, request: ParcelLi
         quantity: part.quantity * line.quantity,
         lot: tracked.includes(part) ? line.lot : null,
         claims: claims.get(part.sku)!.filter((claim) => claim.kit === sku),
+        inKit: true,
       });
     }
   }

@@ -42,6 +42,7 @@ function parcelsOf(w: World, order, lines) {
       location: line.location,
       lot: isTracked(w, sku) ? line.lot : null,
       parts: partsWith(sku).filter((part) => part.kit === kit.sku),
+      boxed: true,
     }));
   });
 }
@@ -61,6 +62,12 @@ export function fulfill(w: World, order, { lines }) {
     Object.assign(parcel, { shelves, left: parcel.quantity, owed: [] });
   }
 
+  // A line that names a component leaves alone what the kit's own lines have yet to ship.
+  const roomIn = (part, parcel) => {
+    const boxed = parcel.boxed ? [] : parcels.filter((it) => it.boxed && it.parts.includes(part));
+    const unplaced = (it) => it.left - total(it.owed, (share) => share.units);
+    return Math.max(0, toShip(part) - total(boxed, unplaced));
+  };
   const shipped = [];
   const ship = (parcel, take, quantity) => {
     if (quantity === 0) return;
@@ -70,19 +77,21 @@ export function fulfill(w: World, order, { lines }) {
     shipped.push({ ...placeOf(take.shelf), quantity });
   };
   for (const parcel of parcels) {
-    for (const take of parcel.parts.flatMap((part) => sortedTakes(w, part))) {
-      const quantity = parcel.shelves.includes(take.shelf) ? Math.min(parcel.left, take.open) : 0;
-      take.open -= quantity;
-      ship(parcel, take, quantity);
+    for (const part of parcel.parts) {
+      for (const take of sortedTakes(w, part).filter((it) => parcel.shelves.includes(it.shelf))) {
+        const quantity = Math.min(parcel.left, take.open, roomIn(part, parcel));
+        take.open -= quantity;
+        ship(parcel, take, quantity);
+      }
     }
   }
 
   // The rest are substitutes: the order gives up as many of its own units, and they come from free stock.
   const substituted = parcels.filter((parcel) => parcel.left > 0);
   for (const parcel of substituted) {
-    if (parcel.left > total(parcel.parts, toShip)) refuse('quantity_exceeded');
+    if (parcel.left > total(parcel.parts, (part) => roomIn(part, parcel))) refuse('quantity_exceeded');
     for (const part of parcel.parts) {
-      const units = Math.min(toShip(part), parcel.left - total(parcel.owed, (it) => it.units));
+      const units = Math.min(roomIn(part, parcel), parcel.left - total(parcel.owed, (it) => it.units));
       deduct(units, [...takeCounters(w, part), ...missingCounters(part)]);
       parcel.owed.push({ part, units });
     }
