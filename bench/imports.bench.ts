@@ -80,20 +80,22 @@ async function refusal(bench: Bench, server: Server, what: string, file: Uint8Ar
 }
 
 export default async function imports(bench: Bench): Promise<void> {
+  const [small, large] = [100_000, Math.ceil(1_000_000 * bench.options.scale)];
   let server = await shop(bench);
-  await measure(bench, server, 'CSV, new items', 100_000, csvOf(100_000, 1_000_000));
-  await measure(bench, server, 'CSV, a recount', 100_000, csvOf(100_000, 2_000_000));
+  await measure(bench, server, 'CSV, new items', small, csvOf(small, 1_000_000));
+  await measure(bench, server, 'CSV, a recount', small, csvOf(small, 2_000_000));
   await measure(
     bench,
     server,
     'XLSX, a recount',
-    100_000,
-    await writeXlsx(rowsOf(100_000, 3_000_000)).toBuffer(),
+    small,
+    await writeXlsx(rowsOf(small, 3_000_000)).toBuffer(),
   );
   await bench.clear();
 
   server = await shop(bench);
-  await measure(bench, server, 'CSV, new items', 1_000_000, csvOf(1_000_000, 1_000_000));
+  await measure(bench, server, 'CSV, new items', large, csvOf(large, 1_000_000));
+  await measure(bench, server, 'CSV, a recount', large, csvOf(large, 2_000_000));
   bench.report(
     'exporting them',
     (await timed(() => server.call('GET', '/v1/exports/stock.csv'))) / 1000,

@@ -45,8 +45,9 @@ export function printImport(result: ImportDto): void {
       result.locations.map(({ name, code }) => `${quoted(name)} -> ${code ?? 'unknown'}`),
     );
     const changes = result.changes.map(
-      ({ sku, lot, location, before, after }) =>
-        `${quoted(sku)}${lot ? ` lot ${quoted(lot)}` : ''} at ${location}: ${before} -> ${after}`,
+      ({ sku, lot, expiresOn, location, before, after }) =>
+        `${quoted(sku)}${lot ? ` lot ${quoted(lot)}` : ''}${expiresOn ? `, expiring ${expiresOn},` : ''} ` +
+        `at ${location}: ${before} -> ${after}`,
     );
     printList('Changes', changes, summary.increased + summary.decreased);
   }

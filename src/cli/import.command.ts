@@ -60,6 +60,7 @@ async function run(path: string, { key, json, ...options }: { key?: string; json
   const caller = { ...CLI, idempotency: key ? { key, fingerprint: fingerprintOf(query) } : undefined };
 
   await withApp(async (app) => {
+    if (process.stderr.isTTY) console.error('Checking the file.');
     const outcome = await app
       .get(ImportsService)
       .submit(upload, query, caller)

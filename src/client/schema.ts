@@ -1397,6 +1397,8 @@ export interface components {
             sku: string;
             location: string;
             lot: string | null;
+            /** @description As read from the file. */
+            expiresOn: string | null;
             before: number;
             after: number;
         };

@@ -3,6 +3,7 @@ import { PageQuery } from '../platform/http/page.js';
 import {
   About,
   Check,
+  Day,
   Default,
   Flag,
   Instant,
@@ -106,6 +107,7 @@ export class ImportChangeDto {
   @Str() sku!: string;
   @Str() location!: string;
   @Nullable() @Str() lot!: string | null;
+  @Nullable() @Day() @About('As read from the file.') expiresOn!: string | null;
   @Whole() before!: number;
   @Whole() after!: number;
 }

@@ -30,7 +30,7 @@ test('a file is refused, checked, imported once and exported, with no server run
 
   const settled = `${plain} --date-format=dmy --create-items`;
   const dry = stockhold(`${settled} --dry-run`);
-  expect(dry.stdout).toMatch(/"Batch" -> lot[^]*"A" lot "L1" at main: 0 -> 5/);
+  expect(dry.stdout).toMatch(/"Batch" -> lot[^]*"A" lot "L1", expiring 2040-04-03, at main: 0 -> 5/);
   expect(await db.query('SELECT FROM stockhold.items')).toEqual([]);
 
   expect(stockhold(`${settled} --key goods`)).toMatchObject({

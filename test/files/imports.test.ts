@@ -70,7 +70,8 @@ describe('counts', () => {
       status: 422,
       body: { code: 'invalid_file', problems: [saying(2, 'expiry', 'dateFormat')] },
     });
-    await imported(service, file, `${CREATE}&dateFormat=DD/MM/YYYY`);
+    const { changes } = await imported(service, file, `${CREATE}&dateFormat=DD/MM/YYYY`);
+    expect(changes).toMatchObject([{ lot: 'L1', expiresOn: '2031-04-03' }]);
     expect((await api.stock('DATED')).lots).toMatchObject([
       { lot: 'L1', expiresOn: '2031-04-03', onHand: 5 },
     ]);
@@ -224,6 +225,15 @@ describe('the check', () => {
     expect(result).toMatchObject({ status: 'completed', rows: 14, applied: 1, skipped: 13, problems });
     // The bin that could be read is not the whole count.
     expect(await Promise.all(['P-PLAIN', 'P-BINS'].map(onHand))).toEqual([5, 9]);
+  });
+
+  test('says when an earlier import has yet to be applied', async () => {
+    const file = 'sku,qty\nBEHIND,1';
+    const firstNote = async () => (await ok(upload(api, file, `${COUNT}&dryRun=true`))).notes[0];
+    const first = await ok(upload(api, file, CREATE));
+    expect(await firstNote()).toEqual(saying(null, null, 'An earlier import'));
+    await finish(service, first);
+    expect(await firstNote()).not.toEqual(saying(null, null, 'An earlier import'));
   });
 
   test('columns and locations can be mapped', async () => {

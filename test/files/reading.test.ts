@@ -89,8 +89,9 @@ describe('exports of other systems', () => {
       lines(
         'Product,Lot/Serial Number,Counted Quantity,Location,Scheduled Date',
         'A,L1,4.0,WH/Stock,2031-12-31',
+        '[FURN_78] Desk [oak],,2.0,WH/Stock,2031-12-31',
       ),
-      ['A|WH/Stock|L1|4'],
+      ['A|WH/Stock|L1|4', 'FURN_78|WH/Stock|2'],
     ],
     [
       'ERPNext, with notes around its headings',
@@ -179,6 +180,13 @@ describe('delimited text', () => {
     ]);
   });
 
+  test('an unquoted 1,200 is not read as 1, even where it pushes no text over the edge', async () => {
+    for (const file of ['sku,qty,\nA,1,200\nB,4,damaged', 'sku,qty,note\nA,1,200,\nB,4,']) {
+      expect(await read(file)).toMatchObject({ counts: ['B|4'], problems: [{ row: 2 }] });
+    }
+    expect((await read('sku,qty,price\nA,1,200,\nB,4,5,')).counts).toEqual(['A|1', 'B|4']);
+  });
+
   test('one row too many is refused before any is handed out', async () => {
     expect((await read(`sku,qty\n${'A,1\n'.repeat(10_000)}`)).entries).toHaveLength(10_000);
     await expect(read(`sku,qty\n${'A,1\n'.repeat(10_001)}`)).rejects.toThrow(FileTooLarge);
@@ -204,6 +212,11 @@ describe('columns', () => {
       /no column has that heading/,
     );
     await expect(read('sku,qty\nA,1', { column: ['qty=amount'] })).rejects.toThrow(/Heading=field/);
+  });
+
+  test('a dash or N/A is no lot, and brackets are part of a SKU', async () => {
+    const { counts } = await read("sku,lot,qty\nA,-,1\nB,n/a,2\nC,'N/A,3\n[D] E,,4");
+    expect(counts).toEqual(['A|1', 'B|2', 'C|N/A|3', '[D] E|4']);
   });
 
   test('beside a warehouse, a location is a bin', async () => {
@@ -269,6 +282,14 @@ describe('dates', () => {
       counts: ['A|L|2031-03-04|1'],
       problems: [{ row: 3, column: 'expiry' }],
     });
+  });
+
+  test('31-03-15 may begin with its year', async () => {
+    const file = 'sku,lot,expiry,qty\nA,L,31-03-15,1';
+    expect((await read(file)).problems[0].message).toMatch(/2015-03-31 or 2031-03-15.*dateFormat=ymd/);
+    expect((await read(file, { dateOrder: 'ymd' })).counts).toEqual(['A|L|2031-03-15|1']);
+    expect((await read(`${file}\nB,L,32-01-05,1`)).counts[0]).toBe('A|L|2031-03-15|1');
+    expect((await read(`${file}\nB,L,15-01-32,1`)).counts[0]).toBe('A|L|2015-03-31|1');
   });
 
   test('the time of a count keeps its offset, and needs a time of day', () => {
@@ -347,7 +368,7 @@ describe('workbooks', () => {
 
 test('guarded text starts no formula and reads back unchanged', () => {
   fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom(...`'="+-@07A`), maxLength: 6 }), (text) => {
+    fc.property(fc.string({ unit: fc.constantFrom(...`'="+-–@07A`, 'N/A'), maxLength: 6 }), (text) => {
       expect(guardText(text)).not.toMatch(/^[=+\-@]/);
       expect(unguardText(guardText(text))).toBe(text);
     }),

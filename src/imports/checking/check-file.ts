@@ -5,7 +5,7 @@ import type { Remark } from '../reading/remarks.js';
 import type { StockFile } from '../reading/stock-file.js';
 import { LocationNames, type Place } from './location-names.js';
 import * as plan from './plan.sql.js';
-import { ADD_REMARKS, COUNT_REMARKS, FIRST_REMARKS } from './remarks.sql.js';
+import { ADD_REMARKS, COUNT_REMARKS, FIRST_REMARKS, NOTE_UNFINISHED } from './remarks.sql.js';
 import { stage } from './staging.js';
 
 export interface CheckedFile {
@@ -48,6 +48,7 @@ export async function checkFile(
   await transaction.query(plan.CREATE_OPTIONS, [JSON.stringify(options)]);
   for (const step of [
     'ANALYZE options',
+    NOTE_UNFINISHED,
     plan.CREATE_PLAN,
     plan.CREATE_MISSING,
     plan.REFUSE_DOUBLED_SERIALS,

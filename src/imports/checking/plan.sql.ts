@@ -135,7 +135,7 @@ export const SUMMARY = `
   FROM plan WHERE fault IS NULL`;
 
 export const FIRST_CHANGES = `
-  SELECT row_number AS "row", sku, location, nullif(lot, '') AS lot, before, after
+  SELECT row_number AS "row", sku, location, nullif(lot, '') AS lot, expires_on AS "expiresOn", before, after
   FROM plan WHERE fault IS NULL AND after <> before ORDER BY row_number, sku, location, lot LIMIT $1`;
 
 // In the order of `ChunkLine`. An item's falls come before its rises, so that a serial number can move.

@@ -143,6 +143,11 @@ export const ADD_REMARKS = [OF_FAULTS, OF_REPEATS, OF_PARTIAL_SUMS, OF_UNDATED_L
   .map((select) => `INSERT INTO remarks ${select}`)
   .join(';');
 
+export const NOTE_UNFINISHED = `
+  INSERT INTO remarks (is_problem, message)
+  SELECT false, 'An earlier import is still being applied, so this file was checked without some of its changes.'
+  WHERE EXISTS (SELECT FROM stockhold.imports WHERE finished_at IS NULL)`;
+
 export const REMARK_COLUMNS = 'row_number AS "row", heading AS "column", message';
 
 export const FIRST_REMARKS = `

@@ -86,6 +86,9 @@ export function meaningsOf(heading: string): Meaning[] {
   return MEANINGS.get(headingKey(bare)) ?? [];
 }
 
+/** Under the heading "Product", Odoo writes `[FURN_7800] Desk`. */
+export const CODE_AND_NAME = /^\[([^\]]+)\] (.+)$/s;
+
 /** Square names the location in the heading. */
 export const COUNT_AT_LOCATION = /^((?:current|new)[\s_]+quantity)[\s_]+(\S.*)$/i;
 

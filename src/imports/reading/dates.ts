@@ -75,28 +75,36 @@ function readings(text: string): string | undefined | Partial<Record<DateOrder, 
   };
 }
 
+/** A two-digit year is taken to come last, but for 31-03-15, which may as well be a shortened ISO date. */
+function likelyOrders(text: string, found: Partial<Record<DateOrder, string>>): DateOrder[] {
+  return DATE_ORDERS.filter((order) => found[order] && (order !== 'ymd' || /^\d\d-\d\d-\d\d\b/.test(text)));
+}
+
 /** The order that this spelling proves the file to use: 31/03/2031 does, 03/04/2031 does not. */
 export function dateOrderShownBy(text: string): DateOrder | undefined {
   const found = /^\d{4}-/.test(text) ? undefined : readings(text);
-  if (typeof found !== 'object' || Boolean(found.dmy) === Boolean(found.mdy)) return undefined;
-  return found.dmy ? 'dmy' : 'mdy';
+  const orders = typeof found === 'object' ? likelyOrders(text, found) : [];
+  return orders.length === 1 ? orders[0] : undefined;
 }
 
 export function readDate(text: string, order: DateOrder | undefined): string | BadValue {
-  const found = readings(text);
+  const found = readings(text) ?? {};
   if (typeof found === 'string') return found;
-  const { dmy, mdy } = found ?? {};
-  if (!order && dmy && mdy && dmy !== mdy) {
+  const orders = likelyOrders(text, found);
+  const dates = [...new Set(orders.map((likely) => found[likely]))];
+  if (!order && dates.length > 1) {
     return new BadValue(
-      `${quoted(text)} could be ${dmy} or ${mdy}, and the file does not settle whether the day or the month ` +
-        'comes first. Say which with the option dateFormat=dmy or dateFormat=mdy.',
+      `${quoted(text)} could be ${dates.join(' or ')}, and the file does not settle which. ` +
+        `Say which with the option ${orders.map((likely) => `dateFormat=${likely}`).join(' or ')}.`,
     );
   }
-  const date = order ? found?.[order] : (dmy ?? mdy);
+  const date = order ? found[order] : dates[0];
   if (date) return date;
-  if (dmy ?? mdy) return new BadValue(`${quoted(text)} is not a date with dateFormat=${order}.`);
-  const remedy = /^\d{5}$/.test(text) ? 'Format the column as dates' : 'Write it as YYYY-MM-DD';
-  return new BadValue(`${quoted(text)} is not a date. ${remedy}, or as YYYY-MM for a month's last day.`);
+  if (dates.length > 0) return new BadValue(`${quoted(text)} is not a date with dateFormat=${order}.`);
+  const remedy = /^\d{5}$/.test(text)
+    ? "If it is a spreadsheet's number for one, format the column as dates."
+    : "Write it as YYYY-MM-DD, or as YYYY-MM for a month's last day.";
+  return new BadValue(`${quoted(text)} is not a date. ${remedy}`);
 }
 
 /** RFC 3339, except that the offset is left out where the text has none: that is the location's own time. */

@@ -1,9 +1,9 @@
-import { meaningsOf } from './column-names.js';
+import { CODE_AND_NAME, headingKey, meaningsOf } from './column-names.js';
 import { type DateOrder, readDate, readInstant } from './dates.js';
 import type { Column, Layout } from './layout.js';
 import { type DecimalMark, readQuantity } from './numbers.js';
 import { BadValue, quoted, type Remark } from './remarks.js';
-import { FORMULA_ERROR, ROUNDED_NUMBER, unguardText } from './spreadsheet-text.js';
+import { FORMULA_ERROR, PLACEHOLDER, ROUNDED_NUMBER, unguardText } from './spreadsheet-text.js';
 import { type Cell, type TableRow, textOf } from './table.js';
 
 /** What one row says about one balance. Absent text is ''. */
@@ -36,8 +36,8 @@ export interface Batch {
 export interface RowRules {
   dateOrder: DateOrder | undefined;
   decimal: DecimalMark | undefined;
-  /** Only in delimited text can a stray separator push cells out of their columns. */
-  checkWidth: boolean;
+  /** Cells in a sound row of delimited text. Null for a workbook, where no stray separator can shift them. */
+  width: number | null;
   maxQuantity: number;
   maxCodeLength: number;
   maxNameLength: number;
@@ -53,6 +53,7 @@ const REMEMBERED_DATES = 10_000;
 export class RowReader {
   private readonly expiryOf: (text: string) => string | BadValue;
   private readonly instantOf: (text: string) => string | BadValue;
+  private readonly skuHoldsName: boolean;
 
   constructor(
     private readonly layout: Layout,
@@ -60,6 +61,7 @@ export class RowReader {
   ) {
     this.expiryOf = remembering((text) => readDate(text, rules.dateOrder));
     this.instantOf = remembering((text) => readInstant(text, rules.dateOrder));
+    this.skuHoldsName = headingKey(layout.single.sku?.heading ?? '') === 'product';
   }
 
   read(rows: TableRow[]): Batch {
@@ -69,7 +71,7 @@ export class RowReader {
   }
 
   private readRow({ number: row, cells }: TableRow, batch: Batch): void {
-    const { single, counts, columns } = this.layout;
+    const { single, counts } = this.layout;
     const text = (column?: Column) => (column ? textOf(cells[column.index]) : '');
     const note = (column: Column | undefined, message: string) =>
       batch.notes.push({ row, column: column?.heading ?? null, message });
@@ -99,20 +101,21 @@ export class RowReader {
       return fallback;
     };
     const code = (cell: Cell) => readCode(cell, this.rules.maxCodeLength);
-    const sku = checked(single.sku, '', code);
-    const lot = checked(single.lot, '', code);
+    const [, skuPart, namePart = ''] = (this.skuHoldsName ? CODE_AND_NAME.exec(skuText) : null) ?? [];
+    const sku = checked(single.sku, '', (cell) => code(skuPart ?? cell));
+    const lot = PLACEHOLDER.test(text(single.lot)) ? '' : checked(single.lot, '', code);
     const location = checked(single.location, '', code);
     const bin = freeText(text(single.bin), this.rules.maxCodeLength);
-    const name = freeText(text(single.name), this.rules.maxNameLength);
+    const name = freeText(text(single.name) || namePart, this.rules.maxNameLength);
     const date = (read: typeof this.expiryOf) => (cell: Cell) =>
       NO_DATE.test(textOf(cell)) ? null : read(textOf(cell));
     const expiresOn = checked(single.expires_on, null, date(this.expiryOf));
     const asOf = checked(single.as_of, null, date(this.instantOf));
 
-    const shifted = this.rules.checkWidth && cells.slice(columns.length).some((cell) => textOf(cell) !== '');
+    const shifted = this.isShifted(cells, sources);
     if (shifted) {
       const message =
-        `The row has more cells than the ${columns.length} headings. ` +
+        'The row has more cells than there are headings. ' +
         'Put quotation marks around any cell that holds the separator, such as "1,200".';
       faults.splice(0, faults.length, { row, column: null, message });
     }
@@ -150,6 +153,19 @@ export class RowReader {
     // A row without a count changes nothing, so what else is wrong with it does not matter.
     if (counted) batch.problems.push(...faults);
     else note(sources[0], `Skipped: ${quoted(skuText)} has no count.`);
+  }
+
+  private isShifted(cells: TableRow['cells'], counts: (Column | undefined)[]): boolean {
+    const [{ columns }, { width }] = [this.layout, this.rules];
+    if (width === null) return false;
+    if (cells.slice(columns.length).some((cell) => textOf(cell) !== '')) return true;
+    // An unquoted 1,200 may push only an empty cell over the edge, or land under an empty heading.
+    return counts.some(
+      (count) =>
+        count &&
+        (cells.length > width || columns[count.index + 1]?.heading === '') &&
+        /^\d{1,3},\d{3}$/.test(`${textOf(cells[count.index])},${textOf(cells[count.index + 1])}`),
+    );
   }
 }
 

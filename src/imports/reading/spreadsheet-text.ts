@@ -3,11 +3,13 @@
 /** What Excel leaves of a long number, such as a barcode, once it has saved it as CSV. */
 export const ROUNDED_NUMBER = /^\d[.,]\d+E\+\d\d$/;
 export const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!)$/;
+/** What people type where an item has no lot. */
+export const PLACEHOLDER = /^(n\/a|[-–—]+)$/i;
 
-const GUARDED = /^'+[=+\-@\t\r\d#]/;
-const NEEDS_GUARD = [/^[=+\-@\t\r]/, GUARDED, ROUNDED_NUMBER, FORMULA_ERROR];
+const GUARDED = /^'+([=+\-–—@\t\r\d#]|n\/a$)/i;
+const NEEDS_GUARD = [/^[=+\-@\t\r]/, GUARDED, ROUNDED_NUMBER, FORMULA_ERROR, PLACEHOLDER];
 
-/** Keeps text from being run as a formula by a spreadsheet, or taken for a damaged cell by an import. */
+/** Keeps text from being run as a formula by a spreadsheet, or taken for a damaged or empty cell by an import. */
 export function guardText(text: string): string {
   return NEEDS_GUARD.some((pattern) => pattern.test(text)) ? `'${text}` : text;
 }

@@ -60,7 +60,7 @@ export async function openStockFile(
       ...limits,
       dateOrder: options.dateOrder ?? shown.dateOrder,
       decimal: options.decimal ?? shown.decimal,
-      checkWidth: table.format === 'csv',
+      width: table.format === 'csv' ? shown.width : null,
     });
     return {
       format: table.format,
@@ -108,16 +108,20 @@ async function survey(batches: AsyncIterable<TableRow[]>, layout: Layout, maxRow
   const marks = new Set<DecimalMark | undefined>();
   const orders = new Set<DateOrder | undefined>();
   let entries = 0;
+  // Some programs end every row but the headings with a separator.
+  let width = Infinity;
   for await (const rows of batches) {
     entries += rows.length * layout.counts.length;
     if (entries > maxRows) {
       const each = layout.counts.length > 1 ? ', counting a row once for each location column' : '';
       throw new FileTooLarge(`The file has more than ${maxRows.toLocaleString('en')} rows${each}. Split it.`);
     }
+    for (const { cells } of rows)
+      if (cells.length >= layout.columns.length) width = Math.min(width, cells.length);
     for (const text of textsIn(rows, counts)) marks.add(decimalMarkShownBy(text));
     for (const text of textsIn(rows, dates)) orders.add(dateOrderShownBy(text));
   }
-  return { decimal: only(marks), dateOrder: only(orders) };
+  return { decimal: only(marks), dateOrder: only(orders), width };
 }
 
 function textsIn(rows: TableRow[], columns: { index: number }[]): Set<string> {
