@@ -29,7 +29,7 @@ const PARTS = [
       });
     },
   },
-].filter(({ name }) => name !== 'console' || existsSync(join(root, 'console/vite.config.ts')));
+];
 
 function filesUnder(path) {
   const found = statSync(join(root, path), { throwIfNoEntry: false });

@@ -904,6 +904,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/scan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The item, lot and expiry date that a barcode stands for
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["scan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/item-names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The names of up to 500 items
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["nameItems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1680,6 +1720,23 @@ export interface components {
             counts: components["schemas"]["OverviewCounts"];
             /** @description On hand in lots that have a date. */
             unitsByExpiry: components["schemas"]["UnitsByExpiry"];
+        };
+        Scan: {
+            sku: string;
+            name: string | null;
+            /** @enum {string} */
+            tracking: "none" | "lot" | "serial";
+            /** @description The lot or serial number, if the item is tracked. */
+            lot: string | null;
+            expiresOn: string | null;
+        };
+        ItemName: {
+            sku: string;
+            name: string | null;
+        };
+        ItemNames: {
+            /** @description Unknown SKUs are left out. */
+            data: components["schemas"]["ItemName"][];
         };
     };
     responses: never;
@@ -3681,6 +3738,69 @@ export interface operations {
             };
         };
     };
+    scan: {
+        parameters: {
+            query: {
+                /** @description A SKU, a GTIN, or a GS1 string, raw or bracketed. */
+                code: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    nameItems: {
+        parameters: {
+            query: {
+                sku: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemNames"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
 }
 
 export interface Methods {
@@ -3794,6 +3914,10 @@ export interface Methods {
     signOut: (options?: CallOptions) => Promise<Result<undefined>>;
     /** Holds, payments and expiries over time, and what needs attention. Scopes: read, warehouse, admin. */
     getOverview: (query?: operations['getOverview']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Overview']>>;
+    /** The item, lot and expiry date that a barcode stands for. Scopes: read, warehouse, admin. */
+    scan: (query: operations['scan']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Scan']>>;
+    /** The names of up to 500 items. Scopes: read, warehouse, admin. */
+    nameItems: (query: operations['nameItems']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['ItemNames']>>;
 }
 
 export const ROUTES: Record<keyof Methods, Route> = {
@@ -3852,4 +3976,6 @@ export const ROUTES: Record<keyof Methods, Route> = {
     getSession: {"method":"get","path":"/v1/session","takes":[]},
     signOut: {"method":"delete","path":"/v1/session","takes":[]},
     getOverview: {"method":"get","path":"/v1/overview","takes":["query"]},
+    scan: {"method":"get","path":"/v1/scan","takes":["query"]},
+    nameItems: {"method":"get","path":"/v1/item-names","takes":["query"]},
 };

@@ -1,8 +1,13 @@
 import { Module } from '@nestjs/common';
 import { Activity } from './activity.js';
 import { ConsolePages } from './console-pages.js';
+import { LookupController } from './lookup.controller.js';
+import { LookupService } from './lookup.service.js';
 import { OverviewController } from './overview.controller.js';
 import { OverviewService } from './overview.service.js';
 
-@Module({ controllers: [OverviewController], providers: [Activity, OverviewService, ConsolePages] })
+@Module({
+  controllers: [OverviewController, LookupController],
+  providers: [Activity, OverviewService, LookupService, ConsolePages],
+})
 export class ConsoleModule {}

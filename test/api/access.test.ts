@@ -39,6 +39,8 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/imports/{id}',
     'GET /v1/imports/{id}/remarks',
     'GET /v1/overview',
+    'GET /v1/scan',
+    'GET /v1/item-names',
     'GET /v1/session',
     'POST /v1/session',
     'DELETE /v1/session',

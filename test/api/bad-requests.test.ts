@@ -124,7 +124,7 @@ const BODIES = [
 const GOOD: Record<string, unknown[]> = {
   sku: ['PLAIN', 'LOT', 'LOT', 'KIT'],
   lot: ['L'],
-  code: ['north'],
+  code: ['north', 'PLAIN', '(01)09506000134352(17)990100(10)L'],
   location: ['main', 'north'],
   locations: ['main', 'north'],
   from: ['main'],

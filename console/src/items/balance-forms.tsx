@@ -1,0 +1,89 @@
+import { Alert, NativeSelect, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { api, type Schemas } from '../api/api';
+import { useLocationNames } from '../api/lookups';
+import { DialogForm } from '../ui/dialog';
+import { LocationSelect, orNull, WholeInput } from '../ui/fields';
+import { counted, number, optionsOf } from '../ui/format';
+
+interface Props {
+  sku: string;
+  balance: Schemas['Balance'];
+}
+
+const LOSSES: Schemas['Adjust']['reason'][] = ['damaged', 'expired', 'lost', 'correction'];
+
+const freeOf = ({ onHand, held, committed }: Schemas['Balance']) => onHand - held - committed;
+
+function Source({ sku, balance }: Props) {
+  const placeOf = useLocationNames();
+  return (
+    <Text c="dimmed">
+      {sku}
+      {balance.lot !== null && `, lot ${balance.lot},`} at {placeOf(balance.location)}:{' '}
+      {number(balance.onHand)} on hand, {number(freeOf(balance))} unallocated.
+    </Text>
+  );
+}
+
+export function WriteOffForm({ sku, balance }: Props) {
+  const { location, lot, unsellableBecause } = balance;
+  const form = useForm({
+    initialValues: { quantity: '', reason: LOSSES[unsellableBecause === 'expired' ? 1 : 0]!, note: '' },
+  });
+  const { reason, note } = form.values;
+  const quantity = Number(form.values.quantity);
+  const allocated = Math.min(quantity, balance.onHand) - freeOf(balance);
+  return (
+    <DialogForm
+      submit="Write off"
+      danger
+      disabled={quantity === 0}
+      run={(options) =>
+        api.adjustStock(
+          { reason, note: orNull(note), lines: [{ sku, location, lot, delta: -quantity }] },
+          options,
+        )
+      }
+      done={`Wrote off ${counted(quantity, 'unit')}`}
+    >
+      <Source sku={sku} balance={balance} />
+      <WholeInput label="Quantity" required data-autofocus {...form.getInputProps('quantity')} />
+      <NativeSelect label="Reason" data={optionsOf(LOSSES)} {...form.getInputProps('reason')} />
+      <TextInput label="Note" {...form.getInputProps('note')} />
+      {allocated > 0 && (
+        <Alert color="orange">
+          This takes {counted(allocated, 'unit')} from orders. They move to other stock, or are left short.
+        </Alert>
+      )}
+    </DialogForm>
+  );
+}
+
+export function TransferForm({ sku, balance }: Props) {
+  const { location: from, lot } = balance;
+  const form = useForm({ initialValues: { quantity: '', to: '', note: '' } });
+  const { to, note } = form.values;
+  const quantity = Number(form.values.quantity);
+  return (
+    <DialogForm
+      submit="Transfer"
+      disabled={quantity === 0}
+      run={(options) =>
+        api.transferStock({ from, to, note: orNull(note), lines: [{ sku, lot, quantity }] }, options)
+      }
+      done={`Transferred ${counted(quantity, 'unit')}`}
+    >
+      <Source sku={sku} balance={balance} />
+      <WholeInput label="Quantity" required data-autofocus {...form.getInputProps('quantity')} />
+      <LocationSelect
+        label="To"
+        none="Choose a location"
+        except={from}
+        required
+        {...form.getInputProps('to')}
+      />
+      <TextInput label="Note" {...form.getInputProps('note')} />
+    </DialogForm>
+  );
+}

@@ -1,0 +1,97 @@
+import { Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { api, type Schemas, unwrap } from '../api/api';
+import { useLocationNames } from '../api/lookups';
+import { useCan } from '../api/session';
+import { Dialog } from '../ui/dialog';
+import { Search, useFilter } from '../ui/filters';
+import { contains } from '../ui/format';
+import { LotLink } from '../ui/links';
+import { Card } from '../ui/page';
+import { NO_MATCH, RowActions, Rows, SMALL } from '../ui/rows';
+import { Expiry, Status } from '../ui/status';
+import { TransferForm, WriteOffForm } from './balance-forms';
+
+/** An item may have tens of thousands of serial numbers. The rest are read only for a search. */
+export const FIRST_BALANCES = 200;
+
+function statusOf({ status, unsellableBecause }: Schemas['Balance']): string {
+  if (status !== 'active') return status;
+  return unsellableBecause
+    ? { expired: 'past_expiry', shortDated: 'short_dated', quarantined: 'not_selling' }[unsellableBecause]
+    : 'sellable';
+}
+
+export function Balances({
+  item: { sku, tracking },
+  first,
+}: {
+  item: Schemas['Item'];
+  first: Schemas['Balance'][];
+}) {
+  const can = useCan();
+  const placeOf = useLocationNames();
+  const [sought] = useFilter('lot');
+  const cut = first.length === FIRST_BALANCES;
+  const all = useQuery({
+    queryKey: ['balances', sku],
+    queryFn: () => unwrap(api.getStock(sku)),
+    enabled: cut && sought !== undefined,
+  });
+  const rows =
+    sought === undefined ? first : (cut ? all.data?.lots : first)?.filter(({ lot }) => contains(lot, sought));
+  const tracked = tracking !== 'none';
+  return (
+    <Card
+      title={tracked ? 'Stock by location and lot' : 'Stock by location'}
+      aside={tracked && <Search name="lot" label="Find a lot" main narrow />}
+    >
+      <Rows
+        key={sought}
+        rows={rows}
+        error={all.error}
+        pageSize={10}
+        keyOf={({ location, lot }) => `${location} ${lot ?? ''}`}
+        empty={sought ? NO_MATCH : ['Nothing on hand', 'Receive a delivery, or count what is there.']}
+        columns={[
+          {
+            label: 'Location',
+            cell: (row) => (
+              <Text span inherit fw={500}>
+                {placeOf(row.location)}
+              </Text>
+            ),
+          },
+          tracked && {
+            label: tracking === 'serial' ? 'Serial number' : 'Lot',
+            cell: (row) => <LotLink sku={sku} lot={row.lot} />,
+          },
+          tracked && { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
+          { label: 'Status', kind: 'short', cell: (row) => <Status of={statusOf(row)} /> },
+          { label: 'On hand', count: (row) => row.onHand },
+          { label: 'Allocated', count: (row) => row.held + row.committed },
+          { label: 'Available', count: (row) => row.available },
+          can.warehouse && {
+            label: 'Actions',
+            kind: 'actions',
+            cell: (row) => (
+              <RowActions>
+                <Dialog label="Transfer" {...SMALL}>
+                  <TransferForm sku={sku} balance={row} />
+                </Dialog>
+                <Dialog label="Write off" {...SMALL}>
+                  <WriteOffForm sku={sku} balance={row} />
+                </Dialog>
+              </RowActions>
+            ),
+          },
+        ]}
+      />
+      {cut && !sought && (
+        <Text c="dimmed" px="md" py="xs">
+          These are the {FIRST_BALANCES} that expire first. Search to find any other.
+        </Text>
+      )}
+    </Card>
+  );
+}

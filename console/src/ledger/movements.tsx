@@ -1,0 +1,72 @@
+import { Text } from '@mantine/core';
+import { api, type operations, type Schemas } from '../api/api';
+import { useLocationNames } from '../api/lookups';
+import { useList } from '../api/use-list';
+import { instant, sentence, signed } from '../ui/format';
+import { ItemLink, LotLink, ReservationLink } from '../ui/links';
+import { type Column, Rows, Sub } from '../ui/rows';
+
+type Movement = Schemas['Movement'];
+type Filters = NonNullable<operations['exportMovements']['parameters']['query']>;
+
+const change = (label: string, key: 'delta' | 'heldDelta' | 'committedDelta'): Column<Movement> => ({
+  label,
+  kind: 'number',
+  cell: (row) =>
+    row[key] !== 0 && (
+      <Text span inherit fw={key === 'delta' ? 600 : undefined}>
+        {signed(row[key])}
+      </Text>
+    ),
+});
+
+function What({ kind, reason, reference, note, reservationId, linked }: Movement & { linked: boolean }) {
+  return (
+    <>
+      {sentence(reason ?? kind)} {linked && reservationId && <ReservationLink id={reservationId} />}
+      <Sub>{[reference, note].filter(Boolean).join(' · ')}</Sub>
+    </>
+  );
+}
+
+/** The ledger, newest first. `within` is the page's own subject, which no row needs to repeat. */
+export function Movements({ filters, within }: { filters: Filters; within?: 'item' | 'reservation' }) {
+  const list = useList('movements', api.listMovements, filters, { limit: within ? 10 : 50 });
+  const placeOf = useLocationNames();
+  return (
+    <Rows
+      {...list}
+      keyOf={(row) => row.id}
+      empty={['No movements', 'Every change to stock is recorded here, with who made it and why.']}
+      columns={[
+        { label: 'What', cell: (row) => <What {...row} linked={within !== 'reservation'} /> },
+        within !== 'item' && { label: 'Item', cell: (row) => <ItemLink sku={row.sku} /> },
+        {
+          label: 'Where',
+          cell: (row) => (
+            <>
+              {placeOf(row.location)}
+              <Sub>
+                <LotLink sku={row.sku} lot={row.lot} />
+              </Sub>
+            </>
+          ),
+        },
+        change('On hand', 'delta'),
+        change('Held', 'heldDelta'),
+        change('Committed', 'committedDelta'),
+        {
+          label: 'When',
+          kind: 'short',
+          phone: 'wide',
+          cell: (row) => (
+            <>
+              {instant(row.createdAt)}
+              <Sub>by {row.client}</Sub>
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}

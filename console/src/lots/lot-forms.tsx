@@ -1,0 +1,129 @@
+import { List, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { api, type Schemas, unwrap } from '../api/api';
+import { DialogForm } from '../ui/dialog';
+import { changesTo, DateInput, orNull } from '../ui/fields';
+import { counted, number, sum } from '../ui/format';
+import { Card, Loading } from '../ui/page';
+import { Rows } from '../ui/rows';
+import { TRACE_COLUMNS } from './trace-columns';
+
+type Lot = Schemas['Lot'];
+
+const PREVIEWED = 1_000;
+
+const WORDS = {
+  active: { submit: 'Put back on sale', done: 'Back on sale' },
+  quarantined: { submit: 'Quarantine the lot', done: 'Lot quarantined' },
+  recalled: { submit: 'Recall the lot', done: 'Lot recalled' },
+};
+
+export function StatusForm({
+  lot,
+  to,
+  disabled,
+  children,
+}: {
+  lot: Lot;
+  to: Lot['status'];
+  disabled?: boolean;
+  children: ReactNode;
+}) {
+  const [note, setNote] = useState('');
+  return (
+    <DialogForm
+      {...WORDS[to]}
+      danger={to !== 'active'}
+      disabled={disabled}
+      run={(options) => api.editLot(lot.sku, lot.lot, { status: to, note: orNull(note) }, options)}
+    >
+      {children}
+      <TextInput
+        label="Reason"
+        description="Kept in the ledger."
+        data-autofocus
+        value={note}
+        onChange={(event) => setNote(event.currentTarget.value)}
+      />
+    </DialogForm>
+  );
+}
+
+function Touched({ lot, orders, more }: { lot: Lot; orders: Schemas['Trace'][]; more: boolean }) {
+  const atLeast = more ? 'At least ' : '';
+  const open = orders.filter((order) => order.quantity > order.fulfilled);
+  const delivered = orders.filter((order) => order.fulfilled > order.returned);
+  return (
+    <>
+      <List size="sm" spacing={4}>
+        <List.Item>Off sale at once: {counted(lot.onHand, 'unit')} on hand.</List.Item>
+        <List.Item>
+          {atLeast}
+          {counted(open.length, 'open order')} with {counted(lot.held + lot.committed, 'unit')} will move to
+          other lots, or be left short.
+        </List.Item>
+        <List.Item>
+          {atLeast}
+          {counted(delivered.length, 'order')} received{' '}
+          {counted(
+            sum(delivered, (order) => order.fulfilled - order.returned),
+            'unit',
+          )}{' '}
+          that customers still have.
+        </List.Item>
+      </List>
+      {orders.length > 0 && (
+        <Card>
+          <Rows rows={orders} pageSize={5} keyOf={(order) => order.reservationId} columns={TRACE_COLUMNS} />
+        </Card>
+      )}
+      {more && (
+        <Text c="dimmed">These are the newest {number(PREVIEWED)} orders. The trace file has them all.</Text>
+      )}
+    </>
+  );
+}
+
+/** Shows the orders that taking the lot off sale touches, before it is done. */
+export function WithdrawForm({ lot, to }: { lot: Lot; to: 'quarantined' | 'recalled' }) {
+  const { data, error } = useQuery({
+    queryKey: ['touched', lot.sku, lot.lot],
+    queryFn: () => unwrap(api.traceLot(lot.sku, lot.lot, { limit: PREVIEWED })),
+    gcTime: 0,
+  });
+  return (
+    <StatusForm lot={lot} to={to} disabled={!data && !error}>
+      {data ? (
+        <Touched lot={lot} orders={data.data} more={data.nextCursor !== null} />
+      ) : (
+        <Loading error={error} />
+      )}
+    </StatusForm>
+  );
+}
+
+export function LotForm({ lot }: { lot: Lot }) {
+  const [before] = useState({ expiresOn: lot.expiresOn, note: lot.note });
+  const form = useForm({ initialValues: { expiresOn: lot.expiresOn ?? '', note: lot.note ?? '' } });
+  const edit = changesTo(before, {
+    expiresOn: orNull(form.values.expiresOn),
+    note: orNull(form.values.note),
+  });
+  return (
+    <DialogForm
+      submit="Save"
+      run={(options) => api.editLot(lot.sku, lot.lot, edit, options)}
+      done="Lot saved"
+    >
+      <DateInput
+        label="Expiry date"
+        description="Empty if it does not expire."
+        data-autofocus
+        {...form.getInputProps('expiresOn')}
+      />
+      <TextInput label="Note" {...form.getInputProps('note')} />
+    </DialogForm>
+  );
+}

@@ -1,0 +1,130 @@
+import { Alert, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
+import { useNames } from '../api/lookups';
+import { useCan } from '../api/session';
+import { useList } from '../api/use-list';
+import { Movements } from '../ledger/movements';
+import { Download } from '../ui/buttons';
+import { Dialog } from '../ui/dialog';
+import { useFilter } from '../ui/filters';
+import { number } from '../ui/format';
+import { itemPath, pathTo, To } from '../ui/links';
+import { Card, Figures, Page, Pending, Problem } from '../ui/page';
+import { Rows } from '../ui/rows';
+import { timeToExpiry } from '../ui/status';
+import { LotForm, StatusForm, WithdrawForm } from './lot-forms';
+import { LotStatus } from './lot-status';
+import { TRACE_COLUMNS } from './trace-columns';
+
+const BACK: [string, string] = ['Lots', '/lots'];
+
+async function readLot(sku: string, lot: string) {
+  const [found] = (await unwrap(api.listLots({ sku, lot }))).data;
+  if (!found) throw new Error(`There is no lot "${lot}" of "${sku}".`);
+  return found;
+}
+
+function Actions({ lot }: { lot: Schemas['Lot'] }) {
+  return (
+    <>
+      <Dialog label="Edit" title="Edit lot" variant="default">
+        <LotForm lot={lot} />
+      </Dialog>
+      {lot.status === 'active' ? (
+        <Dialog key="off" label="Quarantine" title={`Quarantine lot ${lot.lot}`} variant="default" wide>
+          <WithdrawForm lot={lot} to="quarantined" />
+        </Dialog>
+      ) : (
+        <Dialog key="on" label="Put back on sale" variant="default">
+          <StatusForm lot={lot} to="active">
+            <Text>
+              Lot {lot.lot} is {lot.status}. Its units will be sold again, first to orders that are waiting.
+            </Text>
+          </StatusForm>
+        </Dialog>
+      )}
+      {lot.status !== 'recalled' && (
+        <Dialog label="Recall" title={`Recall lot ${lot.lot}`} color="red" wide>
+          <WithdrawForm lot={lot} to="recalled" />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Trace({ sku, lot }: { sku: string; lot: string }) {
+  const list = useList(
+    'trace',
+    ({ cursor, limit }, options) => api.traceLot(sku, lot, { cursor, limit }, options),
+    { sku, lot },
+    { limit: 10 },
+  );
+  return (
+    <Card
+      title="Orders that hold or received it"
+      aside={
+        <Download size="xs" name={`trace ${sku} ${lot}.csv`} read={() => api.exportTrace({ sku, lot })}>
+          Download the trace
+        </Download>
+      }
+    >
+      <Rows
+        {...list}
+        keyOf={(order) => order.reservationId}
+        columns={TRACE_COLUMNS}
+        empty={['No orders', 'No order holds or has received this lot.']}
+      />
+    </Card>
+  );
+}
+
+export default function LotPage() {
+  const can = useCan();
+  const [[sku = ''], [code = '']] = [useFilter('sku'), useFilter('lot')];
+  const name = useNames([{ sku }])(sku);
+  const { data: lot, error } = useQuery({
+    queryKey: ['lot', sku, code],
+    queryFn: () => readLot(sku, code),
+    refetchInterval: LIVE_MS,
+  });
+  const title = `Lot ${code}`;
+  if (!lot) return <Pending title={title} back={BACK} error={error} />;
+  return (
+    <Page
+      title={title}
+      back={BACK}
+      badges={<LotStatus of={lot} />}
+      about={<To to={itemPath(sku)}>{name ? `${name} (${sku})` : sku}</To>}
+      actions={can.warehouse && <Actions lot={lot} />}
+    >
+      <Problem error={error} />
+      {lot.note && (
+        <Alert color={lot.status === 'active' ? 'gray' : 'orange'} role="note">
+          {lot.note}
+        </Alert>
+      )}
+      <Figures
+        of={[
+          {
+            label: 'Expires',
+            value: lot.expiresOn ?? 'Never',
+            hint: lot.expiresOn ? timeToExpiry(lot.expiresOn) : undefined,
+          },
+          {
+            label: 'On hand',
+            value: number(lot.onHand),
+            hint: 'At all locations',
+            to: pathTo('/items/view', { sku, lot: code }),
+          },
+          { label: 'Held', value: number(lot.held), hint: 'For unpaid holds' },
+          { label: 'Committed', value: number(lot.committed), hint: 'For paid orders' },
+        ]}
+      />
+      <Trace sku={sku} lot={code} />
+      <Card title="History">
+        <Movements filters={{ sku, lot: code }} within="item" />
+      </Card>
+    </Page>
+  );
+}

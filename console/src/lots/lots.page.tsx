@@ -1,0 +1,66 @@
+import { api } from '../api/api';
+import { useNames } from '../api/lookups';
+import { useList } from '../api/use-list';
+import { Filters, Search, useFilter, Views } from '../ui/filters';
+import { dateIn } from '../ui/format';
+import { ItemLink, LotLink } from '../ui/links';
+import { Card, Page } from '../ui/page';
+import { NO_MATCH, Rows } from '../ui/rows';
+import { Expiry } from '../ui/status';
+import { LotStatus } from './lot-status';
+
+const VIEWS = [
+  { value: 'short_dated', label: 'Short-dated' },
+  { value: 'quarantined', label: 'Quarantined' },
+  { value: 'recalled', label: 'Recalled' },
+] as const;
+
+export default function LotsPage() {
+  const [view, setView] = useFilter(
+    'view',
+    VIEWS.map(({ value }) => value),
+  );
+  const [[lot], [sku]] = [useFilter('lot'), useFilter('sku')];
+  // A search finds lots that have sold out too: a recall is most often of one.
+  const chosen =
+    view === 'short_dated'
+      ? { inStock: true, expiresBefore: dateIn(31) }
+      : { status: view, inStock: !(view ?? lot ?? sku) || undefined };
+  const list = useList('lots', api.listLots, { lot, sku, ...chosen });
+  const nameOf = useNames(list.rows);
+  return (
+    <Page title="Lots" about="Earliest expiry first. Search to find a lot that has sold out.">
+      <Card>
+        <Filters>
+          <Views label="View" none="Current" value={view} onChange={setView} options={VIEWS} />
+          <Search name="lot" label="Exact lot or serial" main />
+          <Search name="sku" label="Exact SKU" />
+        </Filters>
+        <Rows
+          {...list}
+          keyOf={(row) => JSON.stringify([row.sku, row.lot])}
+          empty={
+            (view ?? lot ?? sku)
+              ? NO_MATCH
+              : [
+                  'No lots in stock',
+                  'A lot begins when you receive an item that is tracked by lot or serial number.',
+                ]
+          }
+          columns={[
+            { label: 'Lot', cell: (row) => <LotLink sku={row.sku} lot={row.lot} row /> },
+            {
+              label: 'Item',
+              phone: 'wide',
+              cell: (row) => <ItemLink sku={row.sku} name={nameOf(row.sku)} />,
+            },
+            { label: 'Status', kind: 'short', cell: (row) => <LotStatus of={row} /> },
+            { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
+            { label: 'On hand', count: (row) => row.onHand },
+            { label: 'Allocated', count: (row) => row.held + row.committed, phone: 'hidden' },
+          ]}
+        />
+      </Card>
+    </Page>
+  );
+}

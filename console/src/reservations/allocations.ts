@@ -1,0 +1,28 @@
+import type { Reservation, Schemas } from '../api/api';
+
+export type Units = Omit<Schemas['Allocation'], 'fulfilled' | 'returned'>;
+
+export const keyOfUnits = ({ sku, location, lot }: Units): string => JSON.stringify([location, sku, lot]);
+
+/** One entry for each key that has units. An item may be in an order both loose and in a kit. */
+function merged(reservations: Reservation[], unitsOf: (allocation: Schemas['Allocation']) => Units): Units[] {
+  const totals = new Map<string, Units>();
+  for (const units of reservations.flatMap(({ lines }) =>
+    lines.flatMap((line) => line.allocations.map(unitsOf)),
+  )) {
+    const key = keyOfUnits(units);
+    if (units.quantity > 0)
+      totals.set(key, { ...units, quantity: units.quantity + (totals.get(key)?.quantity ?? 0) });
+  }
+  return [...totals.keys()].sort().map((key) => totals.get(key)!);
+}
+
+/** What is set aside and has not shipped, by location and SKU. */
+export const toPick = (reservations: Reservation[], location?: string): Units[] =>
+  merged(reservations, (it) => ({ ...it, quantity: it.quantity - it.fulfilled })).filter(
+    (it) => location === undefined || it.location === location,
+  );
+
+/** What has shipped and not come back. A return does not name where it shipped from. */
+export const toReturn = (reservation: Reservation): Units[] =>
+  merged([reservation], (it) => ({ ...it, location: '', quantity: it.fulfilled - it.returned }));

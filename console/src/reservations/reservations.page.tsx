@@ -1,0 +1,57 @@
+import { api, LIVE_MS, type Reservation } from '../api/api';
+import { useList } from '../api/use-list';
+import { Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters';
+import { instant, optionsOf } from '../ui/format';
+import { ReservationLink } from '../ui/links';
+import { Card, Page } from '../ui/page';
+import { NO_MATCH, Rows } from '../ui/rows';
+import { Countdown } from '../ui/status';
+import { contentsOf, ReservationStatus } from './summary';
+
+const STATUSES: Reservation['status'][] = ['held', 'confirmed', 'fulfilled', 'released', 'expired'];
+
+export default function ReservationsPage() {
+  const [status, setStatus] = useFilter('status', STATUSES);
+  const filters = {
+    status,
+    reference: useFilter('reference')[0],
+    sku: useFilter('sku')[0],
+    location: useFilter('location')[0],
+  };
+  const list = useList('reservations', api.listReservations, filters, { refetchInterval: LIVE_MS });
+  return (
+    <Page title="Reservations">
+      <Card>
+        <Filters>
+          <Views label="Status" value={status} onChange={setStatus} options={optionsOf(STATUSES)} />
+          <Search name="reference" label="Exact reference" main />
+          <Search name="sku" label="Exact SKU" />
+          <LocationFilter />
+        </Filters>
+        <Rows
+          {...list}
+          keyOf={({ id }) => id}
+          empty={
+            Object.values(filters).some(Boolean)
+              ? NO_MATCH
+              : ['No reservations yet', 'They appear here as your checkout makes them.']
+          }
+          columns={[
+            {
+              label: 'Reference',
+              cell: ({ id, reference }) => <ReservationLink id={id} reference={reference} row />,
+            },
+            { label: 'Status', kind: 'short', cell: (row) => <ReservationStatus of={row} /> },
+            {
+              label: 'Time left',
+              kind: 'short',
+              cell: (row) => row.status === 'held' && <Countdown to={row.expiresAt!} />,
+            },
+            { label: 'Items', phone: 'wide', cell: (row) => contentsOf(row.lines) },
+            { label: 'Created', kind: 'short', phone: 'hidden', cell: (row) => instant(row.createdAt) },
+          ]}
+        />
+      </Card>
+    </Page>
+  );
+}

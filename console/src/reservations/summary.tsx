@@ -1,0 +1,26 @@
+import { Group } from '@mantine/core';
+import type { Reservation } from '../api/api';
+import { number } from '../ui/format';
+import { Status } from '../ui/status';
+
+export const isOpen = ({ status }: Reservation): boolean => status === 'held' || status === 'confirmed';
+
+export function ReservationStatus({ of: { status, late, lines } }: { of: Reservation }) {
+  return (
+    <Group gap={4}>
+      <Status of={status} />
+      {lines.some((line) => line.shortfall > 0) && <Status of="short" />}
+      {lines.some((line) => line.backordered > 0) && <Status of="backordered" />}
+      {late && <Status of="paid_late" />}
+    </Group>
+  );
+}
+
+const NAMED = 3;
+
+export function contentsOf(lines: { sku: string; quantity: number }[]): string {
+  const named = lines
+    .slice(0, NAMED)
+    .map(({ sku, quantity }) => `${number(quantity)} × ${sku}`.replaceAll(' ', '\u00a0'));
+  return named.join(', ') + (lines.length > NAMED ? ` and ${number(lines.length - NAMED)} more` : '');
+}

@@ -1,0 +1,46 @@
+import { Button, Stack } from '@mantine/core';
+import { createBrowserRouter, Outlet, type RouteObject } from 'react-router';
+import { type Need, useCan } from '../api/session';
+import { Empty } from '../ui/rows';
+import { type Section, SECTIONS } from './sections';
+import { Shell } from './shell';
+
+function Guard({ needs = 'read' }: { needs?: Need }) {
+  return useCan()[needs] ? (
+    <Outlet />
+  ) : (
+    <Empty title="Not for this key">This page needs the {needs} scope.</Empty>
+  );
+}
+
+/** Most often a page's script, which an upgrade has replaced. */
+const crashed = (
+  <Stack align="center" gap={0}>
+    <Empty title="This page could not be shown">The connection may be down, or the service upgraded.</Empty>
+    <Button onClick={() => location.reload()}>Reload</Button>
+  </Stack>
+);
+
+const lazily = (page: Section['page']) => async () => ({ Component: (await page()).default });
+
+const routeOf = ({ path, needs, page, detail }: Section): RouteObject => ({
+  path,
+  element: <Guard needs={needs} />,
+  errorElement: crashed,
+  children: [
+    { index: true, lazy: lazily(page) },
+    ...(detail ? [{ path: detail[0], lazy: lazily(detail[1]) }] : []),
+  ],
+});
+
+export const router = createBrowserRouter([
+  {
+    Component: Shell,
+    children: [
+      {
+        HydrateFallback: () => <div aria-busy />,
+        children: [...SECTIONS.map(routeOf), { path: '*', element: <Empty title="There is no such page" /> }],
+      },
+    ],
+  },
+]);

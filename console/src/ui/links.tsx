@@ -1,0 +1,58 @@
+import { Anchor } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { Sub } from './rows';
+
+// Names go in the query: a path cannot carry every SKU, "a/../b" and "100%" among them.
+export const pathTo = (path: string, query: Record<string, string>): string =>
+  `${path}?${String(new URLSearchParams(query))}`;
+export const itemPath = (sku: string): string => pathTo('/items/view', { sku });
+export const lotPath = (sku: string, lot: string): string => pathTo('/lots/view', { sku, lot });
+
+/** `row` makes the whole table row lead there. */
+export function To({ to, row, children }: { to: string; row?: boolean; children: ReactNode }) {
+  return (
+    <Anchor
+      component={Link}
+      to={to}
+      {...(row && { className: 'row-link', c: 'inherit', fw: 500, underline: 'never' })}
+    >
+      {children}
+    </Anchor>
+  );
+}
+
+export function ItemLink({ sku, name, row }: { sku: string; name?: string | null; row?: boolean }) {
+  return (
+    <>
+      <To to={itemPath(sku)} row={row}>
+        {name || sku}
+      </To>
+      <Sub>{name && sku}</Sub>
+    </>
+  );
+}
+
+export const LotLink = ({ sku, lot, row }: { sku: string; lot: string | null; row?: boolean }) =>
+  lot !== null && (
+    <To to={lotPath(sku, lot)} row={row}>
+      {lot}
+    </To>
+  );
+
+/** The end of an id is its random part. */
+export const titleOf = (id: string, reference?: string | null): string => reference ?? `#${id.slice(-8)}`;
+
+export const ReservationLink = ({
+  id,
+  reference,
+  row,
+}: {
+  id: string;
+  reference?: string | null;
+  row?: boolean;
+}) => (
+  <To to={`/reservations/${id}`} row={row}>
+    {titleOf(id, reference)}
+  </To>
+);

@@ -1,0 +1,59 @@
+import { Badge, Text } from '@mantine/core';
+import { useEffect, useState } from 'react';
+import { now } from '../api/session';
+import { counted, dateIn, DAY_MS, sentence } from './format';
+
+const COLOURS = {
+  teal: ['active', 'fulfilled', 'completed', 'delivered', 'in_stock', 'sellable'],
+  indigo: ['confirmed', 'running', 'queued', 'pending'],
+  orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late'],
+  red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry'],
+};
+
+export function Status({ of }: { of: string }) {
+  const [colour = 'gray'] = Object.entries(COLOURS).find(([, statuses]) => statuses.includes(of)) ?? [];
+  return <Badge color={colour}>{sentence(of)}</Badge>;
+}
+
+const daysUntil = (date: string): number => Math.round((Date.parse(date) - Date.parse(dateIn(0))) / DAY_MS);
+
+export function timeToExpiry(date: string): string {
+  const days = daysUntil(date);
+  return days < 0 ? `${counted(-days, 'day')} ago` : days === 0 ? 'Today' : `In ${counted(days, 'day')}`;
+}
+
+export function Expiry({ on }: { on: string | null }) {
+  if (on === null) return null;
+  const days = daysUntil(on);
+  return (
+    <>
+      {on}
+      {days <= 90 && (
+        <Text size="xs" c={days <= 30 ? 'var(--mantine-color-red-text)' : 'dimmed'}>
+          {timeToExpiry(on)}
+        </Text>
+      )}
+    </>
+  );
+}
+
+export function Countdown({ to }: { to: string }) {
+  const [time, setTime] = useState(now);
+  useEffect(() => {
+    const timer = setInterval(() => setTime(now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.ceil((Date.parse(to) - time) / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return (
+    <Text
+      span
+      inherit
+      role="timer"
+      c={seconds < 60 ? 'var(--mantine-color-red-text)' : undefined}
+      style={{ fontVariantNumeric: 'tabular-nums' }}
+    >
+      {hours > 0 ? `${hours} h ${minutes} min` : `${minutes}:${String(seconds % 60).padStart(2, '0')}`}
+    </Text>
+  );
+}
