@@ -11,6 +11,6 @@ export function registerDemoCommand(program: Command): void {
       const { port, host } = configFromEnvironment({}, { PORT: process.env.PORT, HOST: process.env.HOST });
       const stop = stopRequested();
       const { runDemo } = await import('../demo/demo.js');
-      await serveThrowAway({ port, host, logLevel: 'warn' }, (url, key) => runDemo(url, key, stop));
+      await serveThrowAway({ port, host, logLevel: 'warn' }, (...service) => runDemo(...service, stop));
     });
 }
