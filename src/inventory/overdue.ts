@@ -4,7 +4,7 @@ import { EVERYTHING } from './reader.js';
 import type { Stock } from './stock.js';
 
 /** Overdue claims freed on the way by an ordinary command. It bounds a checkout's wait in a mass expiry. */
-const FIRST_OVERDUE = 100;
+const FIRST_OVERDUE = 10;
 
 /**
  * Frees the units of overdue holds under the item's lock alone. The reservation itself is marked
