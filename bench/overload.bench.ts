@@ -53,11 +53,16 @@ async function connectAll(product: Server, count: number): Promise<Connection[]>
   return all;
 }
 
-/**
- * New requests arrive at `rate` a second whatever the answers, for as long as a client is free to send one.
- * A client that was refused stays away for `restMs`.
- */
-async function flood(clients: Connection[], rate: number, seconds: number, restMs: number) {
+interface Crowd {
+  clients: Connection[];
+  cart: typeof anyItem;
+  /** New requests a second, whatever the answers, for as long as a client is free to send one. */
+  rate: number;
+  /** A client that was refused stays away this long, and up to half as long again so that they do not return as one. */
+  restMs: number;
+}
+
+async function flood({ clients, cart, rate, restMs }: Crowd, seconds: number) {
   const free = [...clients];
   const refusals: number[] = [];
   let successes = 0;
@@ -66,13 +71,13 @@ async function flood(clients: Connection[], rate: number, seconds: number, restM
 
   const send = async (client: Connection) => {
     const sentAt = performance.now();
-    const { status, body } = await client.post('/v1/reservations', JSON.stringify({ lines: anyItem() }));
+    const { status, body } = await client.post('/v1/reservations', JSON.stringify({ lines: cart() }));
     if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body()}`);
     if (!isOver()) {
       if (status === 201) successes++;
       else refusals.push(performance.now() - sentAt);
     }
-    if (status === 503 && restMs > 0) await sleep(restMs);
+    if (status === 503 && restMs > 0) await sleep(restMs * (1 + Math.random() / 2));
     free.push(client);
   };
   let failure: Error | undefined;
@@ -87,33 +92,38 @@ async function flood(clients: Connection[], rate: number, seconds: number, restM
   return {
     successes: successes / seconds,
     refused: refusals.length / seconds,
+    p50: percentile(refusals, 0.5),
     p99: percentile(refusals, 0.99),
   };
 }
 
-async function overloaded(bench: Bench, seconds: number): Promise<void> {
+/** Tables grow during a flood and slow every write, so the peak is the mean of those before and after it. */
+async function overloaded(bench: Bench, seconds: number, lines: number, restMs: number): Promise<void> {
   const { product } = await shop(bench);
-  const rates = [];
-  for (const connections of [64, 512])
-    rates.push((await load(product, reserving(anyItem), seconds / 3, connections)).rate);
-  const peak = Math.max(...rates);
-  bench.report('peak rate', peak, '/s');
+  const cart = () => Array.from({ length: lines }, anyItem).flat();
+  const capacity = async () => (await load(product, reserving(cart), seconds / 4, 512)).rate;
+  const peakBefore = await capacity();
 
   const clients = await connectAll(product, CROWD);
-  for (const [who, restMs] of [
-    ['heed Retry-After', RETRY_AFTER_MS],
-    ['ignore Retry-After', 0],
-  ] as const) {
-    await flood(clients, peak * OVERLOAD, seconds / 2, restMs);
-    const before = product.peakMemory();
-    const { successes, refused, p99 } = await flood(clients, peak * OVERLOAD, seconds, restMs);
-    const title = `${OVERLOAD}× demand from ${figure(CROWD)} clients that ${who}`;
-    bench.report(title, ((successes + refused) / peak) * 100, '% of peak answered');
-    bench.report('  successes, as a share of the peak', (successes / peak) * 100, '%', { atLeast: 80 });
-    bench.report('  p99 of a 503', p99, 'ms');
-    bench.report(`  growth of memory from ${figure(before)} MB`, product.peakMemory() - before, 'MB');
-  }
+  const crowd = { clients, cart, rate: peakBefore * OVERLOAD, restMs };
+  await flood(crowd, seconds / 2);
+  const memory = product.peakMemory();
+  const { successes, refused, p50, p99 } = await flood(crowd, seconds);
+  const growth = product.peakMemory() - memory;
   for (const client of clients) client.close();
+  const peak = (peakBefore + (await capacity())) / 2;
+
+  const manners = restMs > 0 ? 'heeded' : 'ignored';
+  bench.report(`${OVERLOAD}× demand, ${lines}-line carts, Retry-After ${manners}: peak`, peak, '/s');
+  bench.report(
+    `  requests that ${figure(CROWD)} clients got answered`,
+    (successes + refused) / peak,
+    '× peak',
+  );
+  bench.report('  successes, as a share of the peak', (successes / peak) * 100, '%', { atLeast: 80 });
+  bench.report('  p50 of a 503', p50, 'ms');
+  bench.report('  p99 of a 503', p99, 'ms');
+  bench.report(`  growth of memory from ${figure(memory)} MB`, growth, 'MB');
 }
 
 async function massExpiry(bench: Bench, holds: number): Promise<void> {
@@ -146,7 +156,14 @@ export default async (bench: Bench): Promise<void> => {
   const scale = Math.min(1, bench.options.seconds / 4);
   await besideLockedItem(bench, 10 * scale);
   await bench.clear();
-  await overloaded(bench, 10 * scale);
-  await bench.clear();
+  // Five times the peak of one-line carts is more than a process can even read, so there the crowd sets the demand.
+  for (const [lines, restMs] of [
+    [20, 0],
+    [1, RETRY_AFTER_MS],
+    [1, 0],
+  ] as const) {
+    await overloaded(bench, 8 * scale, lines, restMs);
+    await bench.clear();
+  }
   await massExpiry(bench, 100_000 * scale);
 };

@@ -4,6 +4,7 @@ import type { Job } from './job.js';
 /** A few batches' worth. A longer line would only make everyone wait longer. */
 const MAX_JOBS = 2_000;
 const MAX_WEIGHT = 50_000;
+const CROWDED = 0.9;
 
 /** A bounded first-in, first-out line of jobs. */
 export class WaitingLine {
@@ -16,6 +17,10 @@ export class WaitingLine {
 
   get full(): boolean {
     return this.jobs.length >= MAX_JOBS || this.weight >= MAX_WEIGHT;
+  }
+
+  get crowded(): boolean {
+    return this.jobs.length >= MAX_JOBS * CROWDED || this.weight >= MAX_WEIGHT * CROWDED;
   }
 
   /** Adds the job, or fails it at once when the line is full. */

@@ -30,6 +30,7 @@ export class ReservationsController {
     scopes: ['checkout'],
     body: ReserveDto,
     idempotencyKey: 'required',
+    shedFirst: true,
     status: 201,
     returns: ReservationDto,
   })

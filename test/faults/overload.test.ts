@@ -1,12 +1,21 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Engine } from '../../src/engine/engine.js';
 import { reserve } from '../../src/inventory/commands/reserve.js';
-import { startService } from '../support/service.js';
+import { Shedder } from '../../src/platform/http/shedder.js';
+import { ok } from '../support/api.js';
+import { eventually, startService } from '../support/service.js';
 import { untilWaitedFor } from './item-lock.js';
 
-test('past the waiting line, requests get 503 with Retry-After and do nothing; then service recovers', async () => {
+const expectOverloaded = ({ status, headers, body }) =>
+  expect([status, body.code, headers.get('retry-after')]).toEqual([503, 'overloaded', '1']);
+
+test('past the waiting line, new carts and then payments get 503 with Retry-After and do nothing', async () => {
   const { app, api, db, stop } = await startService();
   await api.item('HOT', {}, 1_000_000);
+  await api.item('CHOSEN', {}, 2);
+  const [early, late] = [await api.hold({ CHOSEN: 1 }), await api.hold({ CHOSEN: 1 })];
   const engine = app.get(Engine);
+  const { waiting } = engine.lanes.checkout;
   const lines = [{ sku: 'HOT', quantity: 1 }];
   const send = (key: string) => api.post('/v1/reservations', { lines }, { 'idempotency-key': key });
 
@@ -14,20 +23,25 @@ test('past the waiting line, requests get 503 with Retry-After and do nothing; t
   const lock = await db.connect();
   await lock.query('BEGIN; SELECT FROM stockhold.event_counter FOR UPDATE');
   const admitted: Promise<unknown>[] = [send('first')];
+  // Not over HTTP, since thousands of sockets are more than some systems allow.
+  const addCart = () => admitted.push(engine.result(reserve({ lines }, 600)));
   try {
     await untilWaitedFor(lock);
-    // Not over HTTP, since thousands of sockets are more than some systems allow.
-    while (!engine.lanes.checkout.waiting.full) admitted.push(engine.result(reserve({ lines }, 600)));
+    while (!waiting.crowded) addCart();
+    const keys = Array.from({ length: 100 }, (_, at) => `excess-${at}`);
+    (await Promise.all(keys.map(send))).forEach(expectOverloaded);
 
-    const keys = Array.from({ length: 20 }, (_, at) => `excess-${at}`);
-    for (const { status, headers, body } of await Promise.all(keys.map(send))) {
-      expect([status, body.code, headers.get('retry-after')]).toEqual([503, 'overloaded', '1']);
-    }
+    const { length } = waiting;
+    const payment = ok(api.act(early, 'confirm'));
+    await eventually(() => expect(waiting.length).toBe(length + 1));
+    while (!waiting.full) addCart();
+    expectOverloaded(await api.act(late, 'confirm'));
     expect((await api.get('/readyz')).status).toBe(200);
     expect(await api.stock('HOT')).toMatchObject({ held: 0 });
 
     await lock.end();
-    await Promise.all(admitted);
+    await Promise.all([payment, ...admitted]);
+    expect(await api.stock('CHOSEN')).toMatchObject({ held: 1, committed: 1 });
     expect(await api.stock('HOT')).toMatchObject({ held: admitted.length });
     for (const { status } of await Promise.all(keys.map(send))) expect(status).toBe(201);
     expect(await api.stock('HOT')).toMatchObject({ held: admitted.length + keys.length });
@@ -35,4 +49,25 @@ test('past the waiting line, requests get 503 with Retry-After and do nothing; t
     await lock.end();
     await stop();
   }
+});
+
+test('the excess is answered in order, a few at a time, and no more than 10,000 are kept waiting', async () => {
+  const shedder = new Shedder();
+  const answered: number[] = [];
+  const all = Array.from({ length: 12_000 }, (_, at) => at);
+  for (const at of all) shedder.defer(() => answered.push(at));
+  await nextTurn();
+  expect(answered.length).toBe(2_000);
+  await nextTurn();
+  expect(answered.length).toBe(2_016);
+  await eventually(() => expect(answered).toEqual(all));
+});
+
+test('a cart that came while the line was crowded is served if there is room by its turn', async () => {
+  const { app, api, stop } = await startService();
+  await api.item('A', {}, 1);
+  const looks = [true, false];
+  Object.defineProperty(app.get(Engine).lanes.checkout.waiting, 'crowded', { get: () => looks.shift() });
+  const { status } = await api.reserve({ A: 1 }).finally(stop);
+  expect([status, looks]).toEqual([201, []]);
 });

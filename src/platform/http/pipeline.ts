@@ -1,7 +1,15 @@
 import type { ArgumentsHost } from '@nestjs/common';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance, FastifyReply, FastifyRequest, RouteOptions } from 'fastify';
+import type {
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  onRequestHookHandler,
+  RouteOptions,
+} from 'fastify';
 import { Answer } from '../../engine/answer.js';
+import { Engine } from '../../engine/engine.js';
+import { OVERLOADED, type WaitingLine } from '../../engine/waiting-line.js';
 import { invalidField, Refusal } from '../../inventory/refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Failure } from '../failure.js';
@@ -9,6 +17,7 @@ import { Log } from '../log.js';
 import { checksOf } from './checks.js';
 import { failureOf, problemBody } from './problem.js';
 import { allows, type Identity, type RouteSpec, type Scope } from './route.js';
+import { Shedder } from './shedder.js';
 
 /** Answers at once when it can, which is nearly always: a promise for each request is a cost that shows. */
 export type Identify = (request: FastifyRequest) => Identity | Failure | Promise<Identity | Failure>;
@@ -49,6 +58,8 @@ export function installPipeline(
   const fastify = app.getHttpAdapter().getInstance();
   const log = app.get(Log);
   const routes: RouteEntry[] = [];
+  const shedder = new Shedder();
+  const gate = shedWhenCrowded(app.get(Engine).lanes.checkout.waiting, shedder);
   fastify.decorateRequest('caller', null).decorateReply('problem', null);
   parseBodies(fastify);
 
@@ -62,7 +73,8 @@ export function installPipeline(
     }
     const isWrite = method !== 'GET' && method !== 'HEAD';
     if (method !== 'HEAD') routes.push({ method, url: route.url, spec });
-    if (spec.scopes !== 'public') route.onRequest = authorise(spec.scopes, identify);
+    if (spec.scopes !== 'public')
+      route.onRequest = [authorise(spec.scopes, identify), ...(spec.shedFirst ? [gate] : [])];
     if (!servesApi && route.url.startsWith('/v1')) route.onRequest = notServed;
     const check = checksOf(spec, isWrite);
     route.preHandler = (request, reply, done) => {
@@ -81,14 +93,19 @@ export function installPipeline(
       const reply = host.switchToHttp().getResponse<FastifyReply>();
       const failure = failureOf(error);
       if (!failure) log.error({ err: error, route: reply.request.routeOptions.url }, 'a request failed');
-      refuse(reply, failure ?? new Failure('internal_error', 'The service failed; its log has the cause.'));
+      if (failure === OVERLOADED)
+        shedder.defer(() => {
+          refuse(reply, failure);
+        });
+      else
+        refuse(reply, failure ?? new Failure('internal_error', 'The service failed; its log has the cause.'));
     },
   });
   return routes;
 }
 
 /** Runs before the body is read, so that a stranger cannot make the service parse anything. */
-function authorise(scopes: Scope[], identify: Identify): RouteOptions['onRequest'] {
+function authorise(scopes: Scope[], identify: Identify): onRequestHookHandler {
   return (request, reply, done) => {
     const admit = (identity: Identity | Failure) => {
       if (identity instanceof Failure) {
@@ -112,6 +129,18 @@ function authorise(scopes: Scope[], identify: Identify): RouteOptions['onRequest
     const identity = identify(request);
     if (identity instanceof Promise) identity.then(admit, done);
     else admit(identity);
+  };
+}
+
+/** Runs before the body is read, which makes a refusal cheap. There may be room again by the request's turn. */
+function shedWhenCrowded(line: WaitingLine, shedder: Shedder): onRequestHookHandler {
+  return (_request, reply, done) => {
+    if (!line.crowded) done();
+    else
+      shedder.defer(() => {
+        if (line.crowded) refuse(reply, OVERLOADED);
+        else done();
+      });
   };
 }
 

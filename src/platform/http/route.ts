@@ -36,6 +36,8 @@ export interface RouteSpec {
   /** Every write accepts a key. A function makes it required for some requests. */
   idempotencyKey?: 'required' | 'ignored' | ((request: { body: never; query: never }) => boolean);
   leased?: true;
+  /** Refused while checkout's line is nearly full, which leaves the rest of it to orders under way. */
+  shedFirst?: true;
 }
 
 declare module 'fastify' {
