@@ -52,10 +52,11 @@ afterAll(async () => {
   await deployment.stop();
   await clients.stop();
   const { acknowledged, refused, retried, settledByKey } = tally();
-  const rows = [...timings].map(
-    ([what, ms]) =>
-      `  ${what.padEnd(52)}${String(ms.length).padStart(3)} × ${(Math.max(...ms) / 1000).toFixed(2)} s`,
-  );
+  const rows = [...timings].map(([what, ms]) => {
+    const [longest, target] = [Math.max(...ms) / 1000, what.includes('frozen') ? 10 : 5];
+    const verdict = `target ≤ ${target}: ${longest <= target ? 'met' : 'MISSED'}`;
+    return `  ${what.padEnd(52)}${String(ms.length).padStart(3)} × ${longest.toFixed(2)} s   ${verdict}`;
+  });
   process.stdout.write(
     `Fault run, FAULT_SEED=${SEED}: ${acknowledged} commands acknowledged and ${refused} refused; ${retried} ` +
       `retried after an unknown outcome, ${settledByKey} of them already done. Longest times:\n${rows.sort().join('\n')}\n`,

@@ -73,6 +73,18 @@ describe('PostgreSQL', () => {
     await eventually(() => shop.hold({ A: 5 }));
   });
 
+  test('a commit is flushed before it is answered, even where the database is set not to wait', async () => {
+    const db = await TestDatabase.create();
+    await db.query(`ALTER DATABASE ${new URL(db.url).pathname.slice(1)} SET synchronous_commit = off`);
+    const { api } = await started(startService({}, db));
+    await db.query(
+      `ALTER TABLE stockhold.reservations ADD waited text DEFAULT current_setting('synchronous_commit')`,
+    );
+    await api.item('A', {}, 1);
+    await api.hold({ A: 1 });
+    expect(await db.query('SELECT waited FROM stockhold.reservations')).toEqual([{ waited: 'on' }]);
+  });
+
   test('a standby is never read from, and is used once it has been promoted', async () => {
     const primary = await started(startPostgres());
     const { api, proxy } = await behindProxy(primary.url);
