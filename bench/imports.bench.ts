@@ -18,14 +18,13 @@ const rowOf = (n: number, quantity: number) => [
   ...(n % 4 === 0 ? [`L${n % 997}`, '2040-03-31'] : ['', '']),
   quantity + (n % 500),
 ];
-const HEADINGS = ['sku', 'name', 'lot', 'expires_on', 'on_hand'];
-const rowsOf = (rows: number, quantity: number) => [
-  HEADINGS,
+const rowsOf = (rows: number, quantity: number, count = 'on_hand') => [
+  ['sku', 'name', 'lot', 'expires_on', count],
   ...Array.from({ length: rows }, (_, n) => rowOf(n, quantity)),
 ];
-const csvOf = (rows: number, quantity: number) =>
+const csvOf = (...shape: Parameters<typeof rowsOf>) =>
   Buffer.from(
-    rowsOf(rows, quantity)
+    rowsOf(...shape)
       .map((row) => row.join(';'))
       .join('\n'),
   );
@@ -84,6 +83,13 @@ export default async function imports(bench: Bench): Promise<void> {
   let server = await shop(bench);
   await measure(bench, server, 'CSV, new items', small, csvOf(small, 1_000_000));
   await measure(bench, server, 'CSV, a recount', small, csvOf(small, 2_000_000));
+  await measure(
+    bench,
+    server,
+    'CSV, a recount of what is available',
+    small,
+    csvOf(small, 2_500_000, 'available'),
+  );
   await measure(
     bench,
     server,

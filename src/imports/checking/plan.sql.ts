@@ -37,12 +37,17 @@ const movedSince = (asOf: string) => `
     WHERE m.sku = b.sku AND m.lot = b.lot AND m.location || '' = b.location AND m.at > ${asOf}
       AND m.on_hand <> 0 AND m.kind <> 'counted'), 0)::bigint ELSE 0 END`;
 
+// An item's movements are numbered in order of time, so only those since the count need be read.
+// The test against '' is the condition of the index.
+const ITEM_MOVEMENTS = `stockhold.movements m WHERE m.sku = b.sku AND m.sku <> ''`;
+const LAST_BEFORE_COUNT = `SELECT m.id FROM ${ITEM_MOVEMENTS} AND m.at <= c.as_of ORDER BY m.id DESC LIMIT 1`;
+
 // What was held or committed when the figure was true. Taking it as it is now would count a later hold
 // twice, once as available, and so invent stock. A hold that was overdue by then held nothing.
 const ALLOCATED_THEN = `
   b.held + b.committed
-  - (SELECT coalesce(sum(m.held + m.committed), 0) FROM stockhold.movements m
-     WHERE m.sku = b.sku AND m.lot || '' = b.lot AND m.location || '' = b.location AND m.at > c.as_of
+  - (SELECT coalesce(sum(m.held + m.committed), 0) FROM ${ITEM_MOVEMENTS}
+       AND m.id > coalesce((${LAST_BEFORE_COUNT}), 0) AND m.lot || '' = b.lot AND m.location || '' = b.location
        AND NOT (m.kind = 'expired' AND EXISTS (
          SELECT FROM stockhold.reservations r WHERE r.id = m.reservation_id AND r.expires_at <= c.as_of)))
   - (SELECT coalesce(sum(a.quantity), 0) FROM stockhold.allocations a

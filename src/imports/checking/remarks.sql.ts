@@ -131,7 +131,8 @@ const OF_PARTIAL_SUMS = `
 
 const OF_UNDATED_LOTS = `
   SELECT false, p.row_number, o.expiry_heading, ${message('Lot {lot} of {sku} is new and has no expiry date, so it never expires.')}
-  FROM plan p, options o WHERE p.fault IS NULL AND p.new_lot AND p.first_of_lot AND p.expires_on IS NULL`;
+  FROM plan p, options o
+  WHERE p.fault IS NULL AND p.new_lot AND p.first_of_lot AND p.expires_on IS NULL AND p.tracking <> 'serial'`;
 
 const OF_MISSING = `
   SELECT false, NULL, NULL,
