@@ -2,12 +2,12 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Authenticator } from '../auth/authenticator.js';
+import { fastifyOf } from '../auth/session-cookie.js';
 import { Config } from '../platform/config.js';
 import { Failure } from '../platform/failure.js';
 import { problemBody } from '../platform/http/problem.js';
 import { Queues } from '../platform/queue/queues.js';
 import { QUEUE_NAMES } from './queue-names.js';
-import { serverOf } from './server-of.js';
 
 const PATH = '/queues';
 
@@ -26,7 +26,7 @@ export class QueueBoard implements OnModuleInit {
 
   onModuleInit(): void {
     if (this.config.role === 'worker') return;
-    void serverOf(this.host)?.register((scope) => this.mount(scope));
+    void fastifyOf(this.host)?.register((scope) => this.mount(scope));
   }
 
   private async mount(scope: FastifyInstance): Promise<void> {

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { RouteOptions } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { fastifyOf } from '../auth/session-cookie.js';
 import { Engine } from '../engine/engine.js';
 import { STATUSES } from '../platform/http/problem.js';
 import { Courier } from '../webhooks/courier.js';
-import { serverOf } from './server-of.js';
 
 /** A counter whose values are kept elsewhere, as plain numbers: hashing labels for each request would slow checkout. */
 function tally(name: string, help: string, labelNames: string[], read: () => [string[], number][]): Counter {
@@ -33,7 +33,7 @@ export class TrafficMetrics {
   private readonly refusals = Object.fromEntries(Object.keys(STATUSES).map((code) => [code, 0]));
 
   constructor(host: HttpAdapterHost, engine: Engine, courier: Courier) {
-    serverOf(host)?.addHook('onRoute', (route) => {
+    fastifyOf(host)?.addHook('onRoute', (route) => {
       this.count(route);
     });
     this.watch(engine);
