@@ -55,23 +55,24 @@ async function connectAll(product: Server, count: number): Promise<Connection[]>
 
 interface Crowd {
   clients: Connection[];
-  cart: typeof anyItem;
+  /** Made beforehand, since the crowd shares its cores with the server. */
+  bodies: string[];
   /** New requests a second, whatever the answers, for as long as a client is free to send one. */
   rate: number;
   /** A client that was refused stays away this long, and up to half as long again so that they do not return as one. */
   restMs: number;
 }
 
-async function flood({ clients, cart, rate, restMs }: Crowd, seconds: number) {
+async function flood({ clients, bodies, rate, restMs }: Crowd, seconds: number) {
   const free = [...clients];
   const refusals: number[] = [];
-  let successes = 0;
+  let [sent, successes] = [0, 0];
   const started = performance.now();
   const isOver = () => performance.now() > started + seconds * 1000;
 
   const send = async (client: Connection) => {
     const sentAt = performance.now();
-    const { status, body } = await client.post('/v1/reservations', JSON.stringify({ lines: cart() }));
+    const { status, body } = await client.post('/v1/reservations', bodies[sent++ % bodies.length]!);
     if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body()}`);
     if (!isOver()) {
       if (status === 201) successes++;
@@ -105,7 +106,8 @@ async function overloaded(bench: Bench, seconds: number, lines: number, restMs: 
   const peakBefore = await capacity();
 
   const clients = await connectAll(product, CROWD);
-  const crowd = { clients, cart, rate: peakBefore * OVERLOAD, restMs };
+  const bodies = clients.map(() => JSON.stringify({ lines: cart() }));
+  const crowd = { clients, bodies, rate: peakBefore * OVERLOAD, restMs };
   await flood(crowd, seconds / 2);
   const memory = product.peakMemory();
   const { successes, refused, p50, p99 } = await flood(crowd, seconds);
