@@ -2,6 +2,7 @@ import { connect, type Socket } from 'node:net';
 
 export interface Reply {
   status: number;
+  head: string;
   body: () => string;
 }
 
@@ -56,6 +57,10 @@ export class Connection {
     const head = data.toString('latin1', 0, start);
     if (data.length < start + Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0)) return;
     this.received = data.subarray(0, 0);
-    this.pending?.resolve({ status: Number(head.slice(9, 12)), body: () => data.toString('utf8', start) });
+    this.pending?.resolve({
+      status: Number(head.slice(9, 12)),
+      head,
+      body: () => data.toString('utf8', start),
+    });
   }
 }

@@ -10,7 +10,6 @@ const LOCKED = 'LOCKED';
 const OVERLOAD = 5;
 /** Five times what the checkout line holds. */
 const CROWD = 10_000;
-const RETRY_AFTER_MS = 1_000;
 
 const anyItem = () => [{ sku: `SKU-${Math.floor(Math.random() * ITEMS)}`, quantity: 1 }];
 
@@ -59,11 +58,11 @@ interface Crowd {
   bodies: string[];
   /** New requests a second, whatever the answers, for as long as a client is free to send one. */
   rate: number;
-  /** A client that was refused stays away this long, and up to half as long again so that they do not return as one. */
-  restMs: number;
+  /** Whether a refused client stays away as Stockhold's own does: for `Retry-After` and a random part of 250 ms. */
+  polite: boolean;
 }
 
-async function flood({ clients, bodies, rate, restMs }: Crowd, seconds: number) {
+async function flood({ clients, bodies, rate, polite }: Crowd, seconds: number) {
   const free = [...clients];
   const refusals: number[] = [];
   let [sent, successes] = [0, 0];
@@ -72,13 +71,14 @@ async function flood({ clients, bodies, rate, restMs }: Crowd, seconds: number) 
 
   const send = async (client: Connection) => {
     const sentAt = performance.now();
-    const { status, body } = await client.post('/v1/reservations', bodies[sent++ % bodies.length]!);
+    const { status, head, body } = await client.post('/v1/reservations', bodies[sent++ % bodies.length]!);
     if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body()}`);
     if (!isOver()) {
       if (status === 201) successes++;
       else refusals.push(performance.now() - sentAt);
     }
-    if (status === 503 && restMs > 0) await sleep(restMs * (1 + Math.random() / 2));
+    if (status === 503 && polite)
+      await sleep(Number(/retry-after: (\d+)/.exec(head)![1]) * 1000 + Math.random() * 250);
     free.push(client);
   };
   let failure: Error | undefined;
@@ -99,7 +99,7 @@ async function flood({ clients, bodies, rate, restMs }: Crowd, seconds: number) 
 }
 
 /** Tables grow during a flood and slow every write, so the peak is the mean of those before and after it. */
-async function overloaded(bench: Bench, seconds: number, lines: number, restMs: number): Promise<void> {
+async function overloaded(bench: Bench, seconds: number, lines: number, polite: boolean): Promise<void> {
   const { product } = await shop(bench);
   const cart = () => Array.from({ length: lines }, anyItem).flat();
   const capacity = async () => (await load(product, reserving(cart), seconds / 4, 512)).rate;
@@ -107,7 +107,7 @@ async function overloaded(bench: Bench, seconds: number, lines: number, restMs: 
 
   const clients = await connectAll(product, CROWD);
   const bodies = clients.map(() => JSON.stringify({ lines: cart() }));
-  const crowd = { clients, bodies, rate: peakBefore * OVERLOAD, restMs };
+  const crowd = { clients, bodies, rate: peakBefore * OVERLOAD, polite };
   await flood(crowd, seconds / 2);
   const memory = product.peakMemory();
   const { successes, refused, p50, p99 } = await flood(crowd, seconds);
@@ -115,7 +115,7 @@ async function overloaded(bench: Bench, seconds: number, lines: number, restMs: 
   for (const client of clients) client.close();
   const peak = (peakBefore + (await capacity())) / 2;
 
-  const manners = restMs > 0 ? 'heeded' : 'ignored';
+  const manners = polite ? 'heeded' : 'ignored';
   bench.report(`${OVERLOAD}× demand, ${lines}-line carts, Retry-After ${manners}: peak`, peak, '/s');
   bench.report(
     `  requests that ${figure(CROWD)} clients got answered`,
@@ -159,12 +159,12 @@ export default async (bench: Bench): Promise<void> => {
   await besideLockedItem(bench, 10 * scale);
   await bench.clear();
   // Five times the peak of one-line carts is more than a process can even read, so there the crowd sets the demand.
-  for (const [lines, restMs] of [
-    [20, 0],
-    [1, RETRY_AFTER_MS],
-    [1, 0],
+  for (const [lines, polite] of [
+    [20, false],
+    [1, true],
+    [1, false],
   ] as const) {
-    await overloaded(bench, 8 * scale, lines, restMs);
+    await overloaded(bench, 8 * scale, lines, polite);
     await bench.clear();
   }
   await massExpiry(bench, 100_000 * scale);

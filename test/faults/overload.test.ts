@@ -63,6 +63,13 @@ test('the excess is answered in order, a few at a time, and no more than 10,000 
   await eventually(() => expect(answered).toEqual(all));
 });
 
+test("a second's refusals are asked back 500 at a time, over at most five seconds", () => {
+  const shedder = new Shedder();
+  const waits = Array.from({ length: 4_000 }, () => shedder.secondsToWait(0));
+  expect([0, 499, 500, 1_999, 2_000, 3_999].map((at) => waits[at])).toEqual([1, 1, 2, 4, 5, 5]);
+  expect(shedder.secondsToWait(1_000)).toBe(1);
+});
+
 test('a cart that came while the line was crowded is served if there is room by its turn', async () => {
   const { app, api, stop } = await startService();
   await api.item('A', {}, 1);

@@ -33,6 +33,10 @@ function refuse(reply: FastifyReply, problem: Refusal | Failure): void {
   void reply.send(problemBody(reply, problem.code, detail, problem.facts));
 }
 
+function shed(reply: FastifyReply, shedder: Shedder): void {
+  refuse(reply.header('retry-after', shedder.secondsToWait()), OVERLOADED);
+}
+
 export function newAdapter(): FastifyAdapter {
   return new FastifyAdapter({
     bodyLimit: LIMITS.bodyBytes,
@@ -95,7 +99,7 @@ export function installPipeline(
       if (!failure) log.error({ err: error, route: reply.request.routeOptions.url }, 'a request failed');
       if (failure === OVERLOADED)
         shedder.defer(() => {
-          refuse(reply, failure);
+          shed(reply, shedder);
         });
       else
         refuse(reply, failure ?? new Failure('internal_error', 'The service failed; its log has the cause.'));
@@ -138,7 +142,7 @@ function shedWhenCrowded(line: WaitingLine, shedder: Shedder): onRequestHookHand
     if (!line.crowded) done();
     else
       shedder.defer(() => {
-        if (line.crowded) refuse(reply, OVERLOADED);
+        if (line.crowded) shed(reply, shedder);
         else done();
       });
   };

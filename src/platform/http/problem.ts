@@ -92,7 +92,7 @@ export function problemBody(reply: FastifyReply, code: ProblemCode, detail: stri
   const status = STATUSES[code];
   reply.problem = code;
   void reply.code(status).type('application/problem+json');
-  if (status === 503) void reply.header('retry-after', '1');
+  if (status === 503 && !reply.hasHeader('retry-after')) void reply.header('retry-after', '1');
   if (status === 401) void reply.header('www-authenticate', 'Bearer');
   return JSON.stringify({ ...facts, type: 'about:blank', title: STATUS_CODES[status], status, code, detail });
 }
