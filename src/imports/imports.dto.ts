@@ -1,5 +1,6 @@
 import { IsString, MaxLength } from 'class-validator';
 import { PageQuery } from '../platform/http/page.js';
+import { FileProblem } from '../platform/http/problem.js';
 import {
   About,
   Check,
@@ -85,11 +86,7 @@ export class ImportQuery {
   @Optional() @Name() @About('The sheet to read, where several hold stock.') sheet?: string;
 }
 
-export class ImportRemarkDto {
-  @Nullable() @Whole() @About('As a spreadsheet numbers it.') row!: number | null;
-  @Nullable() @Str() @About('Its heading.') column!: string | null;
-  @Str() message!: string;
-}
+export class ImportRemarkDto extends FileProblem {}
 
 export class ImportColumnDto {
   @Str() heading!: string;

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Authenticator } from '../auth/authenticator.js';
+import { Authenticator, NO_KEY } from '../auth/authenticator.js';
 import { fastifyOf } from '../auth/session-cookie.js';
 import { Config } from '../platform/config.js';
 import { Failure } from '../platform/failure.js';
@@ -10,6 +10,11 @@ import { Queues } from '../platform/queue/queues.js';
 import { QUEUE_NAMES } from './queue-names.js';
 
 const PATH = '/queues';
+
+const SIGN_IN = new Failure(
+  'unauthorized',
+  'Sign in to the console with an admin key, then open this page again.',
+);
 
 /** The board would otherwise fetch its fonts from a third party. */
 const CONTENT_POLICY = `default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'`;
@@ -38,7 +43,8 @@ export class QueueBoard implements OnModuleInit {
     const board = createBullBoard({
       queues: [],
       serverAdapter: serverAdapter as never,
-      options: { uiConfig: { boardTitle: 'Stockhold' } },
+      // Workers are found by the names of their connections, which ours lack: it would always show none.
+      options: { uiConfig: { boardTitle: 'Stockhold', showWorkers: false } },
     });
 
     scope.addHook('onRequest', async (request, reply) => {
@@ -56,6 +62,7 @@ export class QueueBoard implements OnModuleInit {
 
   private async failureOf(request: FastifyRequest): Promise<Failure | null> {
     const identity = await this.authenticator.identify(request);
+    if (identity === NO_KEY) return SIGN_IN;
     if (identity instanceof Failure) return identity;
     if (identity.scope !== 'admin') return new Failure('forbidden', 'The queue board needs an admin key.');
     const isRead = request.method === 'GET' || request.method === 'HEAD';

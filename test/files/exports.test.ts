@@ -25,6 +25,7 @@ const AWKWARD = [
   'sku',
   '1.5E+12',
   '#N/A',
+  '[A] b',
 ];
 
 test('an export imports back to the same stock, and none of its text is a formula', async () => {
@@ -38,6 +39,7 @@ test('an export imports back to the same stock, and none of its text is a formul
     { sku: 'LOTS', lot: '=L', expiresOn: '2040-03-04', delta: 1200 },
     { sku: 'LOTS', lot: '=L', location: '-north', delta: 2 },
     { sku: 'LOTS', lot: '0042', expiresOn: null, delta: 3 },
+    { sku: 'LOTS', lot: 'N/A', expiresOn: null, delta: 4 },
   );
   const many = Array.from({ length: 2_100 }, (_, n) => `BULK-${n},${n}`);
   await imported(source, csv('sku,qty', ...many), `${COUNT}&createItems=true`);
@@ -46,7 +48,7 @@ test('an export imports back to the same stock, and none of its text is a formul
   const { headers, body: file } = await api.get('/v1/exports/stock.csv');
   expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
   expect(file.split('\n')[0]).toBe('sku,name,location,lot,expires_on,on_hand,as_of');
-  expect(records(file)).toHaveLength(AWKWARD.length + 4 + many.length);
+  expect(records(file)).toHaveLength(AWKWARD.length + 5 + many.length);
   expect(
     records(file)
       .flatMap(Object.values)
