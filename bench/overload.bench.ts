@@ -82,11 +82,12 @@ async function flood({ clients, bodies, rate, polite }: Crowd, seconds: number) 
     free.push(client);
   };
   let failure: Error | undefined;
-  for (let arrived = 0; !isOver() && !failure; await sleep(2)) {
+  for (let arrived = 0; !isOver() && !failure; ) {
     const due = Math.floor(((performance.now() - started) / 1000) * rate);
     for (const client of free.splice(0, due - arrived))
       send(client).catch((error: unknown) => (failure = error as Error));
     arrived = due;
+    await sleep(2);
   }
   while (!failure && free.length < clients.length) await sleep(20);
   if (failure) throw failure;

@@ -1,4 +1,5 @@
 import { ok } from '../support/api.js';
+import { TestDatabase } from '../support/database.js';
 import { eventually, type Service, startService } from '../support/service.js';
 import { Node } from './deployment.js';
 import { lockItem, untilWaitedFor } from './item-lock.js';
@@ -6,7 +7,11 @@ import { lockItem, untilWaitedFor } from './item-lock.js';
 let service: Service;
 
 beforeAll(async () => {
-  service = await startService();
+  // No superuser, who could end anyone's transaction.
+  const server = new URL(process.env.TEST_POSTGRES_URL);
+  await new TestDatabase(server.href).query('CREATE ROLE shopkeeper LOGIN CREATEDB');
+  server.username = 'shopkeeper';
+  service = await startService({}, await TestDatabase.create(server.href));
 });
 afterAll(() => service.stop());
 
