@@ -26,6 +26,10 @@ const env = {
     ),
   ),
   SCARF_ANALYTICS: 'false',
+  // Not flags, which would not reach the install that npm runs inside a git clone.
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
   PATH: process.env.PATH.split(':')
     .filter((path) => !path.includes('node_modules'))
     .join(':'),
@@ -73,16 +77,24 @@ const HOST_APP = `
     void refusal?.shortages.length;
   }`;
 
-describe.each([
-  ['npm pack', tarball],
-  ['a git URL', gitUrl],
-])('installed from %s', (_name, sourceOf) => {
+async function install(sourceOf: () => Promise<string>) {
   const project = join(scratch, `from-${sourceOf.name}`);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  await run(project, 'npm', 'install', await sourceOf());
+  return project;
+}
 
+// Both at once, since an install from git builds the package and takes the longer.
+describe.each([
+  ['npm pack', install(tarball)],
+  ['a git URL', install(gitUrl)],
+])('installed from %s', (_name, installing) => {
+  let project: string;
+  // A failure is reported when its turn comes.
+  installing.catch(() => undefined);
   beforeAll(async () => {
-    mkdirSync(project);
-    writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
-    await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', await sourceOf());
+    project = await installing;
   }, INSTALL_MS);
 
   /** Runs `npx stockhold` while `use` does, and then presses Ctrl-C. */
