@@ -6,7 +6,17 @@ import { openPrivateCluster } from '../src/cluster/private-cluster.js';
 import { Bench, type Options } from './bench.js';
 
 /** Each is `<name>.bench.ts`, whose default export takes a `Bench`. */
-const SECTIONS = ['checkout', 'flows', 'lots', 'events', 'overload', 'imports', 'history', 'routes', 'console'];
+const SECTIONS = [
+  'checkout',
+  'flows',
+  'lots',
+  'events',
+  'overload',
+  'imports',
+  'history',
+  'routes',
+  'console',
+];
 
 const command = new Command('npm run bench --')
   .addArgument(

@@ -26,5 +26,5 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,
   },
-  server: { proxy: { '/v1': 'http://127.0.0.1:3000' } },
+  server: { proxy: { '^/(v1|docs|openapi.json)': 'http://127.0.0.1:3000' } },
 });

@@ -7,8 +7,13 @@ import { type Column, Rows } from '../ui/rows';
 type Import = Schemas['Import'];
 
 export const REMARK_COLUMNS: Column<Schemas['ImportRemark']>[] = [
-  { label: 'Row', kind: 'short', width: 90, cell: ({ row }) => row },
-  { label: 'Column', width: 180, cell: ({ column }) => column },
+  {
+    label: 'Where',
+    kind: 'short',
+    width: 120,
+    cell: ({ row }) => (row === null ? 'The file' : `Row ${row}`),
+  },
+  { label: 'Column', phone: 'aside', width: 180, cell: ({ column }) => column },
   { label: 'Message', phone: 'wide', cell: ({ message }) => message },
 ];
 

@@ -33,7 +33,7 @@ export function OptionsForm({ form }: { form: UseFormReturnType<Options> }) {
               type="datetime-local"
               max="9999-12-31T23:59"
               label="Counted at"
-              description="Empty for now. Later sales are applied on top."
+              description="If empty, this moment. Later sales are applied on top."
               {...form.getInputProps('countedAt')}
             />
           )}

@@ -67,9 +67,9 @@ export function Balances({
             cell: (row) => <LotLink sku={sku} lot={row.lot} />,
           },
           tracked && { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
-          { label: 'Status', kind: 'short', cell: (row) => <Status of={statusOf(row)} /> },
+          { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <Status of={statusOf(row)} /> },
           { label: 'On hand', count: (row) => row.onHand },
-          { label: 'Allocated', count: (row) => row.held + row.committed },
+          { label: 'Allocated', phone: 'hidden', count: (row) => row.held + row.committed },
           { label: 'Available', count: (row) => row.available },
           can.warehouse && {
             label: 'Actions',

@@ -20,7 +20,7 @@ function Sheet({ item: { sku, tracking }, leaseToken }: { item: Schemas['Item'];
   const locations = useLocations();
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [note, setNote] = useState('');
-  const [sought, setSought] = useState('');
+  const [sought, setSought] = useState<string>();
   // Never refreshed behind the counter's back: `expected` must be what was on hand when the count began.
   const {
     data: stock,
@@ -71,7 +71,7 @@ function Sheet({ item: { sku, tracking }, leaseToken }: { item: Schemas['Item'];
           <TextInput
             aria-label="Find a lot or location"
             placeholder="Find a lot or location"
-            value={sought}
+            value={sought ?? ''}
             onChange={(event) => setSought(event.currentTarget.value)}
           />
         )}
@@ -79,7 +79,9 @@ function Sheet({ item: { sku, tracking }, leaseToken }: { item: Schemas['Item'];
       <Card>
         <Rows
           key={sought}
-          rows={shelves.filter(({ lot, location }) => contains(`${lot ?? ''} ${placeOf(location)}`, sought))}
+          rows={shelves.filter(({ lot, location }) =>
+            contains(`${lot ?? ''} ${placeOf(location)}`, sought ?? ''),
+          )}
           pageSize={25}
           keyOf={keyOf}
           empty={sought ? NO_MATCH : ['No lots on hand', 'Receive a lot before you count it.']}
@@ -93,7 +95,7 @@ function Sheet({ item: { sku, tracking }, leaseToken }: { item: Schemas['Item'];
               cell: (row) => (
                 <WholeInput
                   aria-label={`Counted: ${[placeOf(row.location), row.lot].filter(Boolean).join(', ')}`}
-                  autoFocus={row === shelves[0] && !sought}
+                  autoFocus={row === shelves[0] && sought === undefined}
                   value={typed[keyOf(row)] ?? ''}
                   onChange={({ currentTarget }) => setTyped({ ...typed, [keyOf(row)]: currentTarget.value })}
                 />

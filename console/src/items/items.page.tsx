@@ -49,7 +49,10 @@ export default function ItemsPage() {
           keyOf={(item) => item.sku}
           empty={(q ?? attention) ? NO_MATCH : ['No items yet', 'Add one, or import a stock file.']}
           columns={[
-            { label: 'Item', cell: (item) => <ItemLink sku={item.sku} name={item.name} row /> },
+            {
+              label: 'Item',
+              cell: (item) => <ItemLink sku={item.sku} name={item.name} kit={item.components !== null} row />,
+            },
             { label: 'Status', kind: 'short', cell: (item) => <ItemStatus item={item} stock={item.stock} /> },
             { label: 'On hand', count: (item) => item.stock.onHand },
             { label: 'Held', count: (item) => item.stock.held, phone: 'hidden' },

@@ -40,9 +40,10 @@ export function Movements({ filters, within }: { filters: Filters; within?: 'ite
       empty={['No movements', 'Every change to stock is recorded here, with who made it and why.']}
       columns={[
         { label: 'What', cell: (row) => <What {...row} linked={within !== 'reservation'} /> },
-        within !== 'item' && { label: 'Item', cell: (row) => <ItemLink sku={row.sku} /> },
+        within !== 'item' && { label: 'Item', phone: 'aside', cell: (row) => <ItemLink sku={row.sku} /> },
         {
           label: 'Where',
+          phone: 'wide',
           cell: (row) => (
             <>
               {placeOf(row.location)}

@@ -54,7 +54,7 @@ export default function LotsPage() {
               phone: 'wide',
               cell: (row) => <ItemLink sku={row.sku} name={nameOf(row.sku)} />,
             },
-            { label: 'Status', kind: 'short', cell: (row) => <LotStatus of={row} /> },
+            { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <LotStatus of={row} /> },
             { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
             { label: 'On hand', count: (row) => row.onHand },
             { label: 'Allocated', count: (row) => row.held + row.committed, phone: 'hidden' },

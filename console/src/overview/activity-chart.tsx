@@ -32,6 +32,7 @@ export default function ActivityChart({
       series={SERIES}
       curveType="monotone"
       withLegend
+      legendProps={{ itemSorter: null }}
       withDots={false}
       tickLine="none"
       strokeDasharray={0}

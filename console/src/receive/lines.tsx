@@ -70,6 +70,7 @@ export function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Li
         },
         {
           label: 'Remove',
+          phone: 'aside',
           kind: 'actions',
           width: 60,
           cell: (line) => <RemoveButton onClick={() => onChange(lines.filter((it) => it !== line))} />,

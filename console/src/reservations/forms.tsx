@@ -34,7 +34,7 @@ export function FulfilForm({ reservation, location }: Props & { location?: strin
         of={picked}
         most="To ship"
         columns={[
-          { label: 'From', cell: (row) => placeOf(row.location) },
+          { label: 'From', phone: 'wide', cell: (row) => placeOf(row.location) },
           picked.rows.some(({ lot }) => lot !== null) && {
             label: 'Lot',
             width: 160,

@@ -96,6 +96,7 @@ export default function PickingPage() {
                 },
                 can.warehouse && {
                   label: 'Actions',
+                  phone: 'aside',
                   kind: 'actions',
                   cell: (order) => (
                     <Dialog

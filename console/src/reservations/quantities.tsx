@@ -36,7 +36,11 @@ interface Props<Row> {
   columns?: (Column<Row> | false)[];
 }
 
-export function Quantities<Row extends Entry<Offered>>({ of: { rows, edit }, most, columns = [] }: Props<Row>) {
+export function Quantities<Row extends Entry<Offered>>({
+  of: { rows, edit },
+  most,
+  columns = [],
+}: Props<Row>) {
   const nameOf = useNames(rows);
   return (
     <Card>

@@ -41,7 +41,7 @@ export default function ReservationsPage() {
               label: 'Reference',
               cell: ({ id, reference }) => <ReservationLink id={id} reference={reference} row />,
             },
-            { label: 'Status', kind: 'short', cell: (row) => <ReservationStatus of={row} /> },
+            { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <ReservationStatus of={row} /> },
             {
               label: 'Time left',
               kind: 'short',

@@ -62,7 +62,7 @@ export function Deliveries({ webhook: { id, dead } }: { webhook: Schemas['Webhoo
               </>
             ),
           },
-          { label: 'Status', kind: 'short', cell: (row) => <Status of={row.status} /> },
+          { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <Status of={row.status} /> },
           { label: 'Attempts', count: (row) => row.attempts },
           { label: 'Last answer', cell: (row) => row.lastError ?? row.lastStatus },
           {

@@ -73,6 +73,7 @@ export default function KeysPage() {
             { label: 'Created', kind: 'short', phone: 'hidden', cell: ({ createdAt }) => instant(createdAt) },
             {
               label: 'Actions',
+              phone: 'aside',
               kind: 'actions',
               cell: ({ id, client, hint }) => (
                 <Dialog label="Revoke" title="Revoke key" {...SMALL}>

@@ -36,7 +36,7 @@ export default function WebhooksPage() {
                 </>
               ),
             },
-            { label: 'Status', kind: 'short', cell: (row) => <WebhookStatus of={row} /> },
+            { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <WebhookStatus of={row} /> },
             { label: 'Events', phone: 'hidden', cell: ({ types }) => types?.join(', ') ?? 'All' },
             { label: 'Pending', kind: 'number', cell: ({ pending }) => capped(pending) },
             { label: 'Dead', kind: 'number', cell: ({ dead }) => capped(dead) },

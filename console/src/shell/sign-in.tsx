@@ -10,7 +10,7 @@ async function signIn(key: string): Promise<void> {
   if (refusal?.code === 'forbidden')
     throw new Error('A checkout key cannot use the console. Use a read, warehouse or admin key.');
   if (refusal) throw new RefusedError(refusal);
-  // A new page has no trace of the key in its memory.
+  // No script of a new page can reach this one's variables, and so the key.
   location.reload();
 }
 

@@ -22,13 +22,23 @@ export function To({ to, row, children }: { to: string; row?: boolean; children:
   );
 }
 
-export function ItemLink({ sku, name, row }: { sku: string; name?: string | null; row?: boolean }) {
+export function ItemLink({
+  sku,
+  name,
+  kit,
+  row,
+}: {
+  sku: string;
+  name?: string | null;
+  kit?: boolean;
+  row?: boolean;
+}) {
   return (
     <>
       <To to={itemPath(sku)} row={row}>
         {name || sku}
       </To>
-      <Sub>{name && sku}</Sub>
+      <Sub>{[name && sku, kit && 'Kit'].filter(Boolean).join(' · ')}</Sub>
     </>
   );
 }

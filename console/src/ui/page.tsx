@@ -18,7 +18,7 @@ export function Page({ title, about, badges, back, actions, children }: PageProp
   useDocumentTitle(`${title} · Stockhold`);
   return (
     <Stack maw={1200} mx="auto" pb="xl">
-      <Group justify="space-between" align="flex-end">
+      <Group justify="space-between" align="center" mih={36}>
         <Stack gap={2} miw={0}>
           {back && (
             <Anchor component={Link} to={back[1]} c="dimmed" w="fit-content">
@@ -31,7 +31,7 @@ export function Page({ title, about, badges, back, actions, children }: PageProp
           </Group>
           {about && <Text c="dimmed">{about}</Text>}
         </Stack>
-        <Group gap="xs">{actions}</Group>
+        {actions && <Group gap="xs">{actions}</Group>}
       </Group>
       {children}
     </Stack>
@@ -109,7 +109,7 @@ export function Figures({ of }: { of: Figure[] }) {
         >
           <div role="group" aria-label={label}>
             <Text c="dimmed">{label}</Text>
-            <Box fz={24} fw={600} lh={1.4}>
+            <Box fz={{ base: 20, sm: 24 }} fw={600} lh={1.4}>
               {value}
             </Box>
             <Text size="xs" c="dimmed">

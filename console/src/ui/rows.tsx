@@ -8,8 +8,8 @@ export type Column<Row> = {
   label: string;
   /** `short` is text that should not wrap. */
   kind?: 'text' | 'short' | 'number' | 'actions';
-  /** On a phone: left out, or given a line of its own. */
-  phone?: 'hidden' | 'wide';
+  /** On a phone: left out, given a line of its own, or put beside the first column. */
+  phone?: 'hidden' | 'wide' | 'aside';
   width?: number;
 } & ({ cell: (row: Row) => ReactNode } | { count: (row: Row) => number });
 
@@ -117,13 +117,7 @@ export function Rows<Row>({
               {rows.slice(from, from + pageSize).map((row, index) => (
                 <Table.Tr key={keyOf(row, from + index)}>
                   {columns.map(({ label, cell, kind = 'text', phone }) => (
-                    <Table.Td
-                      key={label}
-                      data-label={label}
-                      data-kind={kind}
-                      data-minor={phone === 'hidden' || undefined}
-                      data-wide={phone === 'wide' || undefined}
-                    >
+                    <Table.Td key={label} data-label={label} data-kind={kind} data-phone={phone}>
                       {cell(row)}
                     </Table.Td>
                   ))}
