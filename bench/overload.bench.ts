@@ -82,7 +82,7 @@ async function flood({ clients, bodies, rate, polite }: Crowd, seconds: number) 
     free.push(client);
   };
   let failure: Error | undefined;
-  for (let arrived = 0; !isOver() && !failure; ) {
+  for (let arrived = 0; !isOver() && !failure;) {
     const due = Math.floor(((performance.now() - started) / 1000) * rate);
     for (const client of free.splice(0, due - arrived))
       send(client).catch((error: unknown) => (failure = error as Error));
