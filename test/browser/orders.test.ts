@@ -47,7 +47,7 @@ test('the overview leads from an empty shop to what needs attention', async () =
   await page.getByRole('link', { name: 'running low' }).click();
   await showsRows(page, [`${MARKUP} SCARCE Low`]);
   await page.goBack();
-  await page.getByRole('link', { name: 'within 30 days' }).click();
+  await page.getByRole('link', { name: 'short-dated lots' }).click();
   await showsRows(page, [/^SOON .* In (9|10|11) days 6 2/]);
 });
 
@@ -109,6 +109,20 @@ test('an order is picked at each location, shipped with the lots really taken, a
     { lot: 'B', location: 'main', onHand: 6 },
     { lot: 'B', location: 'quarantine', onHand: 1 },
   ]);
+});
+
+test('a long order is shown a page at a time, with its names, and ships whole', async () => {
+  // Together these SKUs are too long for one address.
+  const skus = Array.from({ length: 30 }, (_, at) => `${10 + at}${'薬'.repeat(100)}`);
+  await Promise.all(skus.map((sku, at) => api.item(sku, { name: `Name ${at}` }, 1)));
+  const order = await api.paid(Object.fromEntries(skus.map((sku) => [sku, 1])));
+  const page = await open(`/reservations/${order.id}`);
+  const form = await dialog(page, 'Fulfil');
+  await shows(form, /Name 24 .* 1–25 of 30/);
+  await button(form, 'Next').click();
+  await showsRows(form, ['Name 25', 'Name 26', 'Name 27', 'Name 28', 'Name 29']);
+  await submit(form, 'Ship 30 units');
+  expect(await api.reservation(order)).toMatchObject({ status: 'fulfilled' });
 });
 
 test('a recall shows the orders that it touches before it moves them, and its trace is a file', async () => {

@@ -1,27 +1,31 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { api, unwrap } from './api';
+import { useQuery } from '@tanstack/react-query';
+import { api, type Schemas, unwrap } from './api';
 
-/** Keeps the URL short enough for a proxy. */
-const NAMES_A_CALL = 100;
+/** Short enough for any proxy, and too short to hold more SKUs than the route takes. */
+const LONGEST_QUERY = 2_500;
 
-/** Names for the rows of a list that gives only SKUs. The rows do not wait for them. */
-export function useNames(rows: { sku: string }[] = []): (sku: string) => string | null | undefined {
-  const skus = [...new Set(rows.map((row) => row.sku))].sort();
-  const { data } = useQuery({
-    queryKey: ['names', skus],
-    async queryFn() {
-      const names = new Map<string, string | null>();
-      for (let at = 0; at < skus.length; at += NAMES_A_CALL) {
-        const found = await unwrap(api.nameItems({ sku: skus.slice(at, at + NAMES_A_CALL) }));
-        for (const { sku, name } of found.data) names.set(sku, name);
-      }
-      return names;
-    },
-    placeholderData: keepPreviousData,
-    staleTime: 60_000,
+let batch: { skus: string[]; length: number; found: Promise<Schemas['ItemNames']> } | undefined;
+
+function newBatch() {
+  const skus: string[] = [];
+  const found = new Promise((resolve) => setTimeout(resolve)).then(() => {
+    if (batch?.skus === skus) batch = undefined;
+    return unwrap(api.nameItems({ sku: skus }));
   });
-  return (sku) => data?.get(sku);
+  return { skus, length: 0, found };
 }
+
+/** Names that are asked for in one render share a request. */
+async function readName(sku: string): Promise<string | null> {
+  if (!batch || batch.length > LONGEST_QUERY) batch = newBatch();
+  batch.skus.push(sku);
+  batch.length += `&sku=${encodeURIComponent(sku)}`.length;
+  return (await batch.found).data.find((item) => item.sku === sku)?.name ?? null;
+}
+
+/** For a list that gives only SKUs. Only the rows on the screen ask, and they do not wait for the answer. */
+export const useName = (sku: string) =>
+  useQuery({ queryKey: ['name', sku], queryFn: () => readName(sku), staleTime: 60_000 }).data;
 
 /** All of them, in the order in which they fill carts. */
 export const useLocations = () =>

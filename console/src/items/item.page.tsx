@@ -3,7 +3,6 @@ import { IconLock } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
-import { useNames } from '../api/lookups';
 import { useCan } from '../api/session';
 import { Movements } from '../ledger/movements';
 import { Bars } from '../ui/bars';
@@ -11,7 +10,7 @@ import { ActionButton } from '../ui/buttons';
 import { Dialog } from '../ui/dialog';
 import { useFilter } from '../ui/filters';
 import { counted, number } from '../ui/format';
-import { ItemLink, pathTo, To } from '../ui/links';
+import { NamedItemLink, pathTo, To } from '../ui/links';
 import { Card, Facts, Figures, Page, Pending, Problem, SideBySide } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Balances, FIRST_BALANCES } from './balances';
@@ -44,14 +43,13 @@ function Unavailable({ stock: { unavailable, onHand } }: { stock: Schemas['Stock
 }
 
 function Components({ of }: { of: Schemas['Component'][] }) {
-  const nameOf = useNames(of);
   return (
     <Card title="Components">
       <Rows
         rows={of}
         keyOf={({ sku }) => sku}
         columns={[
-          { label: 'Item', cell: ({ sku }) => <ItemLink sku={sku} name={nameOf(sku)} row /> },
+          { label: 'Item', cell: ({ sku }) => <NamedItemLink sku={sku} row /> },
           { label: 'In each kit', count: (row) => row.quantity },
         ]}
       />

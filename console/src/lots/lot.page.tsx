@@ -1,7 +1,7 @@
 import { Alert, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
-import { useNames } from '../api/lookups';
+import { useName } from '../api/lookups';
 import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Movements } from '../ledger/movements';
@@ -82,7 +82,7 @@ function Trace({ sku, lot }: { sku: string; lot: string }) {
 export default function LotPage() {
   const can = useCan();
   const [[sku = ''], [code = '']] = [useFilter('sku'), useFilter('lot')];
-  const name = useNames([{ sku }])(sku);
+  const name = useName(sku);
   const { data: lot, error } = useQuery({
     queryKey: ['lot', sku, code],
     queryFn: () => readLot(sku, code),

@@ -1,11 +1,10 @@
 import { api } from '../api/api';
-import { useNames } from '../api/lookups';
 import { useList } from '../api/use-list';
 import { Filters, Search, useFilter, Views } from '../ui/filters';
 import { dateIn } from '../ui/format';
-import { ItemLink, LotLink } from '../ui/links';
+import { NamedItemLink, LotLink } from '../ui/links';
 import { Card, Page } from '../ui/page';
-import { NO_MATCH, Rows } from '../ui/rows';
+import { NO_EXACT_MATCH, Rows } from '../ui/rows';
 import { Expiry } from '../ui/status';
 import { LotStatus } from './lot-status';
 
@@ -27,21 +26,20 @@ export default function LotsPage() {
       ? { inStock: true, expiresBefore: dateIn(31) }
       : { status: view, inStock: !(view ?? lot ?? sku) || undefined };
   const list = useList('lots', api.listLots, { lot, sku, ...chosen });
-  const nameOf = useNames(list.rows);
   return (
     <Page title="Lots" about="Earliest expiry first. Search to find a lot that has sold out.">
       <Card>
         <Filters>
           <Views label="View" none="Current" value={view} onChange={setView} options={VIEWS} />
-          <Search name="lot" label="Exact lot or serial" main />
-          <Search name="sku" label="Exact SKU" />
+          <Search name="lot" label="Lot or serial" main />
+          <Search name="sku" label="SKU" />
         </Filters>
         <Rows
           {...list}
           keyOf={(row) => JSON.stringify([row.sku, row.lot])}
           empty={
             (view ?? lot ?? sku)
-              ? NO_MATCH
+              ? NO_EXACT_MATCH
               : [
                   'No lots in stock',
                   'A lot begins when you receive an item that is tracked by lot or serial number.',
@@ -52,7 +50,7 @@ export default function LotsPage() {
             {
               label: 'Item',
               phone: 'wide',
-              cell: (row) => <ItemLink sku={row.sku} name={nameOf(row.sku)} />,
+              cell: (row) => <NamedItemLink sku={row.sku} />,
             },
             { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <LotStatus of={row} /> },
             { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },

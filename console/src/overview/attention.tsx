@@ -32,7 +32,7 @@ export function Attention({ counts }: { counts: Schemas['OverviewCounts'] }) {
       color: 'orange',
     },
     {
-      label: 'Lots expired or within 30 days of it',
+      label: 'Expired and short-dated lots',
       count: counts.shortDatedLots,
       to: '/lots?view=short_dated',
       color: 'orange',

@@ -1,4 +1,5 @@
 import { Button, Group, SegmentedControl, Skeleton, Stack, Text } from '@mantine/core';
+import { IconChartLine } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { lazy, Suspense } from 'react';
 import { Link } from 'react-router';
@@ -7,11 +8,13 @@ import { useCan } from '../api/session';
 import { useFilter } from '../ui/filters';
 import { capped, number, optionsOf, sum } from '../ui/format';
 import { Card, Figures, Loading, Page, Problem, SideBySide } from '../ui/page';
+import { Empty } from '../ui/rows';
 import { Attention } from './attention';
 import { ByExpiry } from './by-expiry';
 
-// The figures do not wait for the chart library.
-const ActivityChart = lazy(() => import('./activity-chart'));
+// The chart library loads while the figures are read, and they do not wait for it.
+const chart = import('./activity-chart');
+const ActivityChart = lazy(() => chart);
 
 const PERIODS = ['hour', 'day', 'week'] as const;
 export type Period = (typeof PERIODS)[number];
@@ -114,11 +117,21 @@ export default function OverviewPage() {
               )
             }
           >
-            <Stack p="md">
-              <Suspense fallback={<Skeleton h={CHART_HEIGHT} />}>
-                <ActivityChart activity={data.overview.activity} period={data.period} height={CHART_HEIGHT} />
-              </Suspense>
-            </Stack>
+            {data.overview.activity.some(({ held, confirmed, expired }) => held + confirmed + expired > 0) ? (
+              <Stack p="md">
+                <Suspense fallback={<Skeleton h={CHART_HEIGHT} />}>
+                  <ActivityChart
+                    activity={data.overview.activity}
+                    period={data.period}
+                    height={CHART_HEIGHT}
+                  />
+                </Suspense>
+              </Stack>
+            ) : (
+              <Empty title="No activity" icon={IconChartLine}>
+                Holds, payments and expiries are charted here.
+              </Empty>
+            )}
           </Card>
           <SideBySide>
             <Attention counts={data.overview.counts} />

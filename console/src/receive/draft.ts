@@ -1,6 +1,6 @@
 import { newIdempotencyKey, type Schemas } from '../api/api';
 
-export interface Line extends Pick<Schemas['Scan'], 'sku' | 'name' | 'tracking'> {
+export interface Line extends Pick<Schemas['Scan'], 'sku' | 'tracking'> {
   id: string;
   lot: string;
   expiresOn: string;
@@ -25,11 +25,7 @@ export const emptyDraft = (location = 'main'): Draft => ({
 });
 
 /** Another pack of a listed lot raises its quantity. A serial number counts once, however often it is scanned. */
-export function withScan(
-  lines: Line[],
-  { sku, name, tracking, ...scan }: Schemas['Scan'],
-  id: string,
-): Line[] {
+export function withScan(lines: Line[], { sku, tracking, ...scan }: Schemas['Scan'], id: string): Line[] {
   const [lot, expiresOn] = [scan.lot ?? '', scan.expiresOn ?? ''];
   const same = lines.find(
     (line) =>
@@ -42,7 +38,6 @@ export function withScan(
       {
         id,
         sku,
-        name,
         tracking,
         lot,
         expiresOn,

@@ -1,7 +1,8 @@
 import { Checkbox, Group, TextInput } from '@mantine/core';
 import { RemoveButton } from '../ui/buttons';
 import { DateInput, WholeInput } from '../ui/fields';
-import { Rows, Sub } from '../ui/rows';
+import { ItemName } from '../ui/links';
+import { Rows } from '../ui/rows';
 import type { Line } from './draft';
 
 export function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Line[]) => void }) {
@@ -24,12 +25,7 @@ export function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Li
       columns={[
         {
           label: 'Item',
-          cell: ({ sku, name }) => (
-            <>
-              {name || sku}
-              <Sub>{name && sku}</Sub>
-            </>
-          ),
+          cell: ({ sku }) => <ItemName sku={sku} />,
         },
         {
           label: 'Lot or serial',

@@ -36,7 +36,7 @@ export function Scanner({ onCode, ref }: { onCode: (code: string) => void; ref: 
         <TextInput
           ref={ref}
           aria-label="Barcode, SKU or name"
-          placeholder="Scan a barcode, or type a SKU or name"
+          placeholder="Scan, or type a name"
           leftSection={<IconBarcode size={20} />}
           size="md"
           flex={1}

@@ -5,7 +5,7 @@ import { useLocationNames } from '../api/lookups';
 import { DialogForm } from '../ui/dialog';
 import { LocationSelect } from '../ui/fields';
 import { counted } from '../ui/format';
-import { toPick, toReturn } from './allocations';
+import { toPick, toReturn, type Units } from './allocations';
 import { Quantities, useQuantities } from './quantities';
 
 interface Props {
@@ -69,7 +69,9 @@ export function ReturnForm({ reservation }: Props) {
       <Quantities
         of={back}
         most="With the customer"
-        columns={[back.rows.some(({ lot }) => lot !== null) && { label: 'Lot', cell: ({ lot }) => lot }]}
+        columns={[
+          back.rows.some(({ lot }) => lot !== null) && { label: 'Lot', cell: ({ lot }: Units) => lot },
+        ]}
       />
       <LocationSelect
         label="Return to"

@@ -1,11 +1,9 @@
-import { useNames } from '../api/lookups';
-import { ItemLink, LotLink } from '../ui/links';
+import { NamedItemLink, LotLink } from '../ui/links';
 import { Rows } from '../ui/rows';
 import { Expiry } from '../ui/status';
 import { keyOfUnits, type Units } from './allocations';
 
 export function PickList({ units }: { units: Units[] }) {
-  const nameOf = useNames(units);
   const tracked = units.some(({ lot }) => lot !== null);
   return (
     <Rows
@@ -13,7 +11,7 @@ export function PickList({ units }: { units: Units[] }) {
       pageSize={200}
       keyOf={keyOfUnits}
       columns={[
-        { label: 'Item', cell: ({ sku }) => <ItemLink sku={sku} name={nameOf(sku)} /> },
+        { label: 'Item', cell: ({ sku }) => <NamedItemLink sku={sku} /> },
         tracked && { label: 'Lot', width: 180, cell: ({ sku, lot }) => <LotLink sku={sku} lot={lot} /> },
         tracked && {
           label: 'Expires',

@@ -1,9 +1,9 @@
 import { useState } from 'react';
-import { useNames } from '../api/lookups';
 import { WholeInput, wholeOrNull } from '../ui/fields';
 import { sum } from '../ui/format';
+import { ItemName } from '../ui/links';
 import { Card } from '../ui/page';
-import { type Column, Rows, Sub } from '../ui/rows';
+import { type Column, Rows } from '../ui/rows';
 
 interface Offered {
   sku: string;
@@ -33,7 +33,7 @@ interface Props<Row> {
   of: { rows: Row[]; edit: (row: Row, changes: { typed: string }) => void };
   /** The heading of the most that each row allows. */
   most: string;
-  columns?: (Column<Row> | false)[];
+  columns?: (Column<NoInfer<Row>> | false)[];
 }
 
 export function Quantities<Row extends Entry<Offered>>({
@@ -41,7 +41,6 @@ export function Quantities<Row extends Entry<Offered>>({
   most,
   columns = [],
 }: Props<Row>) {
-  const nameOf = useNames(rows);
   return (
     <Card>
       <Rows
@@ -51,12 +50,7 @@ export function Quantities<Row extends Entry<Offered>>({
         columns={[
           {
             label: 'Item',
-            cell: ({ sku }) => (
-              <>
-                {nameOf(sku) || sku}
-                <Sub>{nameOf(sku) && sku}</Sub>
-              </>
-            ),
+            cell: ({ sku }) => <ItemName sku={sku} />,
           },
           ...columns,
           { label: most, count: (row) => row.quantity },

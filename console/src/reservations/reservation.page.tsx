@@ -2,12 +2,12 @@ import { Code } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useParams } from 'react-router';
 import { api, LIVE_MS, type Reservation, unwrap } from '../api/api';
-import { useLocationNames, useNames } from '../api/lookups';
+import { useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
 import { Movements } from '../ledger/movements';
 import { Dialog } from '../ui/dialog';
 import { instant } from '../ui/format';
-import { ItemLink, titleOf } from '../ui/links';
+import { NamedItemLink, titleOf } from '../ui/links';
 import { Card, Facts, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Countdown } from '../ui/status';
@@ -60,7 +60,6 @@ function Actions({ reservation }: { reservation: Reservation }) {
 }
 
 function Lines({ reservation: { lines } }: { reservation: Reservation }) {
-  const nameOf = useNames(lines);
   return (
     <Card title="Lines">
       <Rows
@@ -68,7 +67,7 @@ function Lines({ reservation: { lines } }: { reservation: Reservation }) {
         pageSize={25}
         keyOf={({ sku }) => sku}
         columns={[
-          { label: 'Item', cell: ({ sku }) => <ItemLink sku={sku} name={nameOf(sku)} /> },
+          { label: 'Item', cell: ({ sku }) => <NamedItemLink sku={sku} /> },
           { label: 'Ordered', count: (line) => line.quantity },
           ...OUTCOMES.map(
             ([key, label]) =>

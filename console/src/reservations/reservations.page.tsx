@@ -4,7 +4,7 @@ import { Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters
 import { instant, optionsOf } from '../ui/format';
 import { ReservationLink } from '../ui/links';
 import { Card, Page } from '../ui/page';
-import { NO_MATCH, Rows } from '../ui/rows';
+import { NO_EXACT_MATCH, Rows } from '../ui/rows';
 import { Countdown } from '../ui/status';
 import { contentsOf, ReservationStatus } from './summary';
 
@@ -24,8 +24,8 @@ export default function ReservationsPage() {
       <Card>
         <Filters>
           <Views label="Status" value={status} onChange={setStatus} options={optionsOf(STATUSES)} />
-          <Search name="reference" label="Exact reference" main />
-          <Search name="sku" label="Exact SKU" />
+          <Search name="reference" label="Reference" main />
+          <Search name="sku" label="SKU" />
           <LocationFilter />
         </Filters>
         <Rows
@@ -33,7 +33,7 @@ export default function ReservationsPage() {
           keyOf={({ id }) => id}
           empty={
             Object.values(filters).some(Boolean)
-              ? NO_MATCH
+              ? NO_EXACT_MATCH
               : ['No reservations yet', 'They appear here as your checkout makes them.']
           }
           columns={[

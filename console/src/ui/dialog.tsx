@@ -76,24 +76,26 @@ export function DialogForm<Data>({ submit, danger, disabled, result, children, .
     >
       <Stack>
         {children}
-        <Problem error={error} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={firstClick(close)}>
-            Cancel
-          </Button>
-          <Button
-            type="submit"
-            color={danger ? 'red' : undefined}
-            loading={isPending}
-            disabled={disabled}
-            // The double click that opened the dialog must not also confirm it.
-            onClick={(event) => {
-              if (event.detail > 1) event.preventDefault();
-            }}
-          >
-            {submit}
-          </Button>
-        </Group>
+        <Stack className="dialog-foot">
+          <Problem error={error} />
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={firstClick(close)}>
+              Cancel
+            </Button>
+            <Button
+              type="submit"
+              color={danger ? 'red' : undefined}
+              loading={isPending}
+              disabled={disabled}
+              // The double click that opened the dialog must not also confirm it.
+              onClick={(event) => {
+                if (event.detail > 1) event.preventDefault();
+              }}
+            >
+              {submit}
+            </Button>
+          </Group>
+        </Stack>
       </Stack>
     </form>
   );

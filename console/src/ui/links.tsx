@@ -1,6 +1,7 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { useName } from '../api/lookups';
 import { Sub } from './rows';
 
 // Names go in the query: a path cannot carry every SKU, "a/../b" and "100%" among them.
@@ -39,6 +40,21 @@ export function ItemLink({
         {name || sku}
       </To>
       <Sub>{[name && sku, kit && 'Kit'].filter(Boolean).join(' · ')}</Sub>
+    </>
+  );
+}
+
+export const NamedItemLink = (props: { sku: string; row?: boolean }) => (
+  <ItemLink {...props} name={useName(props.sku)} />
+);
+
+/** For a form, which a link would abandon. */
+export function ItemName({ sku }: { sku: string }) {
+  const name = useName(sku);
+  return (
+    <>
+      {name || sku}
+      <Sub>{name && sku}</Sub>
     </>
   );
 }

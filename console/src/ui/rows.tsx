@@ -43,6 +43,11 @@ interface Props<Row> {
 
 export const NO_MATCH: [string, string] = ['Nothing matches', 'Try another search or filter.'];
 
+export const NO_EXACT_MATCH: [string, string] = [
+  'Nothing matches',
+  'Type a reference, SKU or lot in full, with its capitals.',
+];
+
 /** A cell's second line. */
 export const Sub = ({ children }: { children: ReactNode }) => (
   <Text size="xs" c="dimmed">
@@ -129,6 +134,11 @@ export function Rows<Row>({
       </Box>
       {(previous ?? next) && (
         <Group justify="flex-end" gap="xs" px="md" py="xs">
+          {rows.length > pageSize && (
+            <Text c="dimmed" flex={1}>
+              {number(from + 1)}–{number(Math.min(from + pageSize, rows.length))} of {number(rows.length)}
+            </Text>
+          )}
           <Button
             variant="default"
             size="xs"
