@@ -90,7 +90,7 @@ CREATE TABLE stockhold.balances (
   ) STORED,
   PRIMARY KEY (sku, lot, location),
   CONSTRAINT balances_never_oversold CHECK (held >= 0 AND committed >= 0 AND held + committed <= on_hand)
-) WITH (fillfactor = 80);
+) WITH (fillfactor = 50);
 CREATE INDEX balances_to_pick ON stockhold.balances (sku, location, expires_on, receipt)
   WHERE lot_state IN ('free', 'mixed');
 CREATE INDEX balances_allocated ON stockhold.balances (sku, location, expires_on)

@@ -14,6 +14,8 @@ import { registerServeCommand } from './serve.command.js';
 
 // On a large machine V8 lets the heap reach four times what is in use before it collects.
 setFlagsFromString('--heap-growing-percent=50');
+// A batch's records outlive a collection or two, from which V8 would wrongly conclude that they are for keeping.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 const program = new Command('stockhold')
   .description('Inventory reservations for online shops and pharmacies')

@@ -35,7 +35,10 @@ export class Blocked {
 
   /** Keeps the jobs that need a blocked item, and returns the others. */
   async sift(jobs: Job[]): Promise<Job[]> {
-    const dependents = await this.query([FIND_DEPENDENTS, [...new Names(jobs).values, arrayOf(this.items)]]);
+    const dependents = await this.query([
+      FIND_DEPENDENTS,
+      [...new Names(jobs).values, arrayOf([...this.items])],
+    ]);
     const needs = new Map(dependents.map(({ name, sku }) => [name, sku]));
     return jobs.filter((job) => {
       const { skus, reservationIds } = new Names([job]);

@@ -30,8 +30,8 @@ export class Names {
     }
   }
 
-  /** As the first two parameters of a statement. */
+  /** As the first two parameters of a statement. PostgreSQL would sort the SKUs for each index that it searches. */
   get values(): [string, string] {
-    return [arrayOf(this.skus), arrayOf(this.reservationIds)];
+    return [arrayOf([...this.skus].sort()), arrayOf([...this.reservationIds])];
   }
 }

@@ -11,16 +11,12 @@ import type {
   Reservation,
 } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
-import { arrayOf, type ArrayType } from './arrays.js';
+import { arrayOf, type ArrayType, type Scalar } from './arrays.js';
 import { dateFrom, instantFrom } from './rows.js';
 
 /** One table's share of a batch's write. */
 export interface Part<T> {
-  columns: [
-    name: string,
-    type: ArrayType,
-    of: (record: T, index: number) => string | number | boolean | null,
-  ][];
+  columns: [name: string, type: ArrayType, of: (record: T, index: number) => Scalar][];
   /** `source` is the table `u` of those columns. */
   sql(source: string): string;
 }
@@ -55,13 +51,16 @@ function insert<T>(table: string, columns: Columns<T>, constants: Record<string,
 function update<T extends { row: string | null }>(table: string, columns: Columns<T>): Part<T> {
   const assignments = valuesOf(columns, {}).map(([name, value]) => `${name} = ${value}`);
   return {
-    columns: sent<T>({ row: ['tid', (record) => record.row], ...columns }),
+    columns: sent<T>({ row: ['lines', (record) => record.row], ...columns }),
     sql: (source) =>
-      `UPDATE stockhold.${table} t SET ${assignments.join(', ')} FROM ${source} WHERE t.ctid = u.row`,
+      `UPDATE stockhold.${table} t SET ${assignments.join(', ')} FROM ${source} WHERE t.ctid = u.row::tid`,
   };
 }
 
 const text = <T>(of: (record: T) => string | null): Column<T> => ['text', of];
+/** Text that is never null and holds no line break. */
+const name = <T>(of: (record: T) => string): Column<T> => ['lines', of, (value) => `coalesce(${value}, '')`];
+const uuid = <T>(of: (record: T) => string | null): Column<T> => ['lines', of, (value) => `${value}::uuid`];
 const units = <T>(of: (record: T) => number | null): Column<T> => ['bigint', of];
 const instant = <T>(of: (record: T) => number | null): Column<T> => ['float8', of, instantFrom];
 const day = <T>(of: (record: T) => number | null): Column<T> => ['integer', of, dateFrom];
@@ -113,9 +112,9 @@ export const NEW_LOTS = insert<Lot>('lots', {
 export const LOTS = update('lots', lot);
 
 const place = <T>(of: (record: T) => Balance): Columns<T> => ({
-  sku: text((it) => of(it).sku),
-  location: text((it) => of(it).location.code),
-  lot: text((it) => lotCodeOf(of(it)) ?? ''),
+  sku: name((it) => of(it).sku),
+  location: name((it) => of(it).location.code),
+  lot: name((it) => lotCodeOf(of(it)) ?? ''),
 });
 const balance: Columns<Balance> = {
   counted_at: instant((it) => it.countedAt),
@@ -150,7 +149,7 @@ const reservation: Columns<Reservation> = {
 export const NEW_RESERVATIONS = insert<Reservation>(
   'reservations',
   {
-    id: ['uuid', (it) => it.id],
+    id: uuid((it) => it.id),
     client: text((it) => it.client),
     reference: text((it) => it.reference),
     locations: json((it) => it.locations),
@@ -165,7 +164,7 @@ export const RESERVATIONS = update('reservations', reservation);
 const openUntil = ({ order }: Claim, open: number) =>
   open === 0 ? null : isPaid(order) ? Infinity : order.expiresAt;
 const owner = <T>(of: (record: T) => Claim): Columns<T> => ({
-  reservation_id: ['uuid', (it) => of(it).order.id],
+  reservation_id: uuid((it) => of(it).order.id),
   kit: text((it) => of(it).kit),
 });
 const allocation: Columns<Allocation> = {
@@ -196,12 +195,12 @@ export const CLAIMS = update('allocations', missing);
 export const MOVEMENTS = insert<Movement>(
   'movements',
   {
-    kind: text((it) => it.kind),
     ...place((it: Movement) => it.balance),
+    kind: name((it) => it.kind),
     on_hand: units((it) => it.onHand),
     held: units((it) => it.held),
     committed: units((it) => it.committed),
-    reservation_id: ['uuid', (it) => it.reservationId],
+    reservation_id: uuid((it) => it.reservationId),
     client: text((it) => it.client),
     cause: json((it) => it.cause),
   },
@@ -211,9 +210,9 @@ export const MOVEMENTS = insert<Movement>(
 export const IDEMPOTENCY = insert<Remembered>(
   'idempotency',
   {
-    client: text((it) => it.client),
     key: text((it) => it.key),
-    fingerprint: text((it) => it.fingerprint),
+    client: text((it) => it.client),
+    fingerprint: name((it) => it.fingerprint),
     created: ['boolean', (it) => it.created],
     body: ['lines', (it) => it.body],
   },

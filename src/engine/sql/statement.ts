@@ -9,7 +9,7 @@ export interface Statement {
   decode: (fields: Fields) => unknown;
 }
 
-export type Query = [Statement, string[]];
+export type Query = [Statement, (string | null)[]];
 
 const firstAsJson = ([json]: Fields): unknown => JSON.parse(json!);
 

@@ -1,9 +1,9 @@
 import type { Books } from '../../inventory/books.js';
 import type { Reservation, StoredRecord } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
-import { encode, tableOf } from './arrays.js';
+import { compactTableOf, compactValuesOf } from './arrays.js';
 import * as parts from './parts.js';
-import { type Statement, statement } from './statement.js';
+import { type Query, type Statement, statement } from './statement.js';
 
 type Share = [part: parts.Part<never>, records: readonly unknown[]];
 type Changes = { [R in StoredRecord as R['kind']]: { fresh: R[]; stored: R[] } };
@@ -77,11 +77,11 @@ function compose(shares: Share[]): Statement {
         WHERE singleton RETURNING last_id - ${size} AS base)`);
     }
     const columns = part.columns.map(([name, type]): [string, typeof type] => [name, type]);
-    steps.push(`step${index} AS (${part.sql(tableOf(columns, position))} RETURNING 1)`);
+    steps.push(`step${index} AS (${part.sql(compactTableOf(columns, position))} RETURNING 1)`);
     checks.push(
       `CASE WHEN (SELECT count(*) FROM step${index}) = ${size} THEN 0 ELSE stockhold.lost_row() END`,
     );
-    position += columns.length;
+    position += 2 * columns.length;
   }
   // Gives $1 its type even when no part uses it.
   return statement(`WITH clock AS (SELECT $1::float8), ${steps.join(',\n')}\nSELECT ${checks.join(' + ')}`);
@@ -91,16 +91,16 @@ function compose(shares: Share[]): Statement {
 const statements = new Map<number, Statement>();
 
 /** Everything that a batch decided, as one statement; null when it decided nothing. */
-export function writeOf(books: Books, remembered: Remembered[]): [Statement, string[]] | null {
+export function writeOf(books: Books, remembered: Remembered[]): Query | null {
   const shares: Share[] = [];
-  const values = [String(books.now)];
+  const values: Query[1] = [String(books.now)];
   let shape = 0;
   for (const [index, [part, records]] of sharesOf(books, remembered).entries()) {
     if (records.length === 0) continue;
     shape |= 1 << index;
     shares.push([part, records]);
     values.push(String(records.length));
-    for (const [, type, of] of part.columns) values.push(encode(type, (records as never[]).map(of)));
+    values.push(...compactValuesOf(part.columns.map(([, type, of]) => [type, (records as never[]).map(of)])));
   }
   if (shape === 0) return null;
   if (!statements.has(shape)) statements.set(shape, compose(shares));
