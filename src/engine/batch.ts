@@ -8,7 +8,7 @@ import { type Remembered, replay } from './idempotency.js';
 import type { Job } from './job.js';
 import { keyOf, load, type Loaded, loadWanted } from './load.js';
 import { Session } from './session.js';
-import { writeOf } from './sql/write.js';
+import { writesOf } from './sql/write.js';
 
 export interface BatchResult {
   /** One for each job. */
@@ -52,8 +52,8 @@ export function runBatch(
       decisions = decideAll(loaded, jobs);
     }
 
-    const write = readOnly ? null : writeOf(loaded.books, decisions.toRemember);
-    const committing = write && session.commit(write);
+    const writes = readOnly ? [] : writesOf(loaded.books, decisions.toRemember);
+    const committing = writes.length > 0 ? session.commit(writes) : null;
     onBusy();
     await committing;
     return { outcomes: decisions.outcomes, books: loaded.books, lockWaitMs };

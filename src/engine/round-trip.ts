@@ -6,6 +6,9 @@ export interface Result<Row = unknown> {
   tag: string;
 }
 
+/** A query, or a way to make one while PostgreSQL runs those before it. If that throws, nothing more is sent. */
+export type Step = Query | (() => Query);
+
 const preparedOn = new WeakMap<Connection, Set<string>>();
 
 /**
@@ -15,18 +18,23 @@ const preparedOn = new WeakMap<Connection, Set<string>>();
  */
 export class RoundTrip implements Submittable {
   private readonly results: Result[] = [];
+  private readonly names: string[] = [];
   private rows: Fields[] = [];
 
   constructor(
-    private readonly queries: Query[],
+    private readonly steps: Step[],
     private readonly resolve: (results: Result[]) => void,
     private readonly reject: (error: unknown) => void,
   ) {}
 
   submit(connection: Connection): void {
     const prepared = preparedOn.get(connection);
-    connection.stream.cork();
-    for (const [{ name, text }, values] of this.queries) {
+    const { stream } = connection;
+    for (const step of this.steps) {
+      if (typeof step === 'function') stream.uncork();
+      const [{ name, text }, values] = typeof step === 'function' ? step() : step;
+      if (stream.writableCorked === 0) stream.cork();
+      this.names.push(name);
       if (!prepared?.has(name)) {
         // A round trip that failed may or may not have prepared it.
         connection.close({ type: 'S', name }, true);
@@ -36,7 +44,7 @@ export class RoundTrip implements Submittable {
       connection.execute(null, true);
     }
     connection.sync();
-    connection.stream.uncork();
+    stream.uncork();
   }
 
   handleDataRow({ fields }: { fields: Fields }): void {
@@ -54,7 +62,7 @@ export class RoundTrip implements Submittable {
 
   handleReadyForQuery(connection: Connection): void {
     if (!preparedOn.has(connection)) preparedOn.set(connection, new Set());
-    for (const [{ name }] of this.queries) preparedOn.get(connection)!.add(name);
+    for (const name of this.names) preparedOn.get(connection)!.add(name);
     this.resolve(this.results);
   }
 }

@@ -1,5 +1,5 @@
 import pg, { type Client, type Pool, type PoolClient } from 'pg';
-import { type Result, RoundTrip } from './round-trip.js';
+import { type Result, RoundTrip, type Step } from './round-trip.js';
 import { BEGIN_READ, BEGIN_WRITE, READ_SETTINGS, WRITE_SETTINGS } from './sql/begin.js';
 import { type Fields, IGNORE, type Query, statement } from './sql/statement.js';
 
@@ -58,14 +58,14 @@ export class Session {
     return results as Result<Row>[];
   }
 
-  async commit(write: Query): Promise<void> {
-    const [, commit] = await this.exchange([write, COMMIT]);
+  async commit(writes: Step[]): Promise<void> {
+    const commit = (await this.exchange([...writes, COMMIT])).at(-1);
     // In a transaction that has failed, COMMIT succeeds too, and says that it rolled back.
     if (commit?.tag !== 'COMMIT') throw new Error('the transaction was rolled back');
     this.open = false;
   }
 
-  private async exchange(queries: Query[]): Promise<Result[]> {
+  private async exchange(steps: Step[]): Promise<Result[]> {
     const { stream } = (this.client as unknown as Client).connection;
     this.opening = [];
     // A server that has vanished without closing the connection would otherwise stall the lane for good.
@@ -74,9 +74,7 @@ export class Session {
       this.patienceMs,
     );
     try {
-      return await new Promise((resolve, reject) =>
-        this.client.query(new RoundTrip(queries, resolve, reject)),
-      );
+      return await new Promise((resolve, reject) => this.client.query(new RoundTrip(steps, resolve, reject)));
     } catch (error) {
       if (error instanceof pg.DatabaseError && !UNUSABLE.test(error.code ?? '')) throw error;
       this.broken = true;

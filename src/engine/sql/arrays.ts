@@ -1,5 +1,3 @@
-// Array parameters are made into text here, so that nothing can fail once a round trip is being sent.
-
 export type ArrayType = 'text' | 'bigint' | 'integer' | 'float8' | 'boolean' | 'lines';
 export type Scalar = string | number | boolean | null;
 type Columns = [name: string, type: ArrayType][];

@@ -90,19 +90,29 @@ function compose(shares: Share[]): Statement {
 /** One for each combination of parts, so that a checkout pays for no table that it does not write. */
 const statements = new Map<number, Statement>();
 
-/** Everything that a batch decided, as one statement; null when it decided nothing. */
-export function writeOf(books: Books, remembered: Remembered[]): Query | null {
-  const shares: Share[] = [];
-  const values: Query[1] = [String(books.now)];
-  let shape = 0;
-  for (const [index, [part, records]] of sharesOf(books, remembered).entries()) {
-    if (records.length === 0) continue;
-    shape |= 1 << index;
-    shares.push([part, records]);
-    values.push(String(records.length));
-    values.push(...compactValuesOf(part.columns.map(([, type, of]) => [type, (records as never[]).map(of)])));
+function queryOf(now: number, shares: Share[], shape: number): Query {
+  const values: Query[1] = [String(now)];
+  for (const [{ columns }, records] of shares) {
+    const table = compactValuesOf(columns.map(([, type, of]) => [type, (records as never[]).map(of)]));
+    values.push(String(records.length), ...table);
   }
-  if (shape === 0) return null;
   if (!statements.has(shape)) statements.set(shape, compose(shares));
   return [statements.get(shape)!, values];
+}
+
+/** Enough for PostgreSQL to be getting on with while the next statement is encoded. */
+const STATEMENT_ROWS = 200;
+
+/** Everything that a batch decided, as statements to be made when they are sent: one for a small batch. */
+export function writesOf(books: Books, remembered: Remembered[]): (() => Query)[] {
+  const groups: { shares: Share[]; shape: number; rows: number }[] = [];
+  for (const [index, [part, records]] of sharesOf(books, remembered).entries()) {
+    if (records.length === 0) continue;
+    if ((groups.at(-1)?.rows ?? Infinity) >= STATEMENT_ROWS) groups.push({ shares: [], shape: 0, rows: 0 });
+    const group = groups.at(-1)!;
+    group.shares.push([part, records]);
+    group.shape |= 1 << index;
+    group.rows += records.length;
+  }
+  return groups.map((group) => () => queryOf(books.now, group.shares, group.shape));
 }
