@@ -16,6 +16,7 @@ export interface BatchResult {
   books: Books;
   /** From asking for the locks to having them and the first read. */
   lockWaitMs: number;
+  queued: Loaded['queued'];
 }
 
 export interface BatchOptions {
@@ -56,7 +57,7 @@ export function runBatch(
     const committing = writes.length > 0 ? session.commit(writes) : null;
     onBusy();
     await committing;
-    return { outcomes: decisions.outcomes, books: loaded.books, lockWaitMs };
+    return { outcomes: decisions.outcomes, books: loaded.books, lockWaitMs, queued: loaded.queued };
   });
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from 'pg';
 import { asFailure, Failure } from '../platform/failure.js';
 import { type BatchOptions, type BatchResult, NeedsLocks, runBatch } from './batch.js';
@@ -16,11 +17,17 @@ const RETRIES = 8;
 /** The longest that a committed batch waits for the next one to be sent. */
 const ANSWER_WITHIN_MS = 4;
 
+/**
+ * A batch that queued for an item is taking turns with another process, whose turn it now is. The next
+ * batch would only wait at the lock, where nobody can join it, so it gathers for this long instead.
+ */
+const GIVE_WAY_MS = 2;
+
 const LOCK_TIMEOUT = '55P03';
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
 
-/** Runs one batch at a time. While it is in flight the next one gathers; there is no timer. */
+/** Runs one batch at a time. While it is in flight the next one gathers; a lone request goes at once. */
 export class Lane {
   readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
@@ -52,7 +59,13 @@ export class Lane {
   }
 
   private async drain(): Promise<void> {
-    while (this.waiting.length > 0) await this.run(this.waiting.take(BATCH_JOBS, BATCH_WEIGHT));
+    while (this.waiting.length > 0) {
+      await this.run(this.waiting.take(BATCH_JOBS, BATCH_WEIGHT));
+      if (this.committed?.result.queued && this.waiting.length > 0) {
+        this.answer();
+        await sleep(GIVE_WAY_MS);
+      }
+    }
     this.running = false;
     this.answer();
   }

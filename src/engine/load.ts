@@ -17,7 +17,12 @@ export interface Loaded {
   hydrator: Hydrator;
   ids: Ids;
   remembered: Map<string, Remembered>;
+  /** Whether the batch had to queue for an item. */
+  queued: boolean;
 }
+
+/** Several times what locking takes when nobody is in the way. */
+const usualLockingMs = (items: number): number => 1 + items / 100;
 
 export const keyOf = (client: string, key: string): string => `${client}\n${key}`;
 
@@ -60,7 +65,8 @@ export async function load(session: Session, jobs: readonly Job[], readOnly: boo
   for (const [client, key, fingerprint, created, body] of snapshot.remembered) {
     remembered.set(keyOf(client, key), { client, key, fingerprint, created, body });
   }
-  return { books, hydrator, ids, remembered };
+  const queued = !readOnly && snapshot.lockingMs > usualLockingMs(items!.rows.length);
+  return { books, hydrator, ids, remembered, queued };
 }
 
 /**

@@ -25,7 +25,7 @@ export function announceOrder(books: Books, type: EventType, order: Order, lines
 /** Compares with the level last announced, so each crossing is told once, whatever caused it. */
 export function announceLevel(books: Books, stock: Stock): void {
   const { item, sku } = stock;
-  if (item.components) return;
+  if (item.components || books.readOnly) return;
   const { lowStockThreshold, level: before } = item;
   const available = availableUpTo(books, stock, ANY_TERMS, (lowStockThreshold ?? 0) + 1);
   let level: Level = available > (lowStockThreshold ?? 0) ? 'ok' : 'low';

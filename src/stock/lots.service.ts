@@ -11,8 +11,9 @@ import type { LotDto, LotEditDto, LotParams, LotsQuery, TraceDto } from './lots.
 
 const ofLot = (table: string): string => `FROM stockhold.${table} x WHERE x.sku = l.sku AND x.lot = l.code`;
 const total = (column: string): string => `(SELECT coalesce(sum(x.${column}), 0) ${ofLot('balances')})`;
-const OVERDUE_UNITS = `(SELECT coalesce(sum(x.quantity), 0) ${ofLot('allocations')}
-  AND x.open_until <= (SELECT stockhold.clock()))`;
+// Found by deadline alone: any other index would read all of the item's or the lot's history.
+const OVERDUE_UNITS = `(SELECT coalesce(sum(x.quantity) FILTER (WHERE x.lot = l.code), 0) FROM stockhold.allocations x
+  WHERE x.sku = l.sku AND x.open_until BETWEEN '-infinity' AND (SELECT stockhold.clock()))`;
 
 // An overdue hold holds nothing.
 const TRACE = `

@@ -4,7 +4,8 @@ import { type Fields, IGNORE, statement } from './statement.js';
 // $1: the SKUs named. $2: the reservations named.
 const COMPONENTS = `SELECT kit.sku AS name, part ->> 'sku' AS sku
   FROM stockhold.items kit, jsonb_array_elements(kit.components) part
-  WHERE kit.sku = ANY ($1::text[]) AND kit.components IS NOT NULL`;
+  WHERE kit.sku = ANY ($1::text[]) AND kit.components IS NOT NULL
+    AND EXISTS (SELECT FROM stockhold.items WHERE components IS NOT NULL)`;
 const RESERVED = `SELECT id::text AS name, unnest(skus) AS sku FROM stockhold.reservations WHERE id = ANY ($2::uuid[])`;
 const IMPLIED = `(${COMPONENTS} UNION ALL ${RESERVED}) implied`;
 
@@ -13,9 +14,11 @@ export const IMPLIED_SKUS = `ARRAY(SELECT sku FROM ${IMPLIED})`;
 export const COMPONENT_SKUS = `ARRAY(SELECT sku FROM (${COMPONENTS}) implied)`;
 const NEEDED = `sku = ANY ($1::text[] || ${IMPLIED_SKUS})`;
 
+// A column's usual value travels as null, which costs neither end anything.
 const ITEMS = `
-  SELECT ctid, sku, name, tracking, gtin, min_shelf_life_days, safety_stock, low_stock_threshold, backorder_limit,
-         max_per_reservation, components, shortfall, backordered, level, lease, lot_count, generated
+  SELECT ctid, sku, name, nullif(tracking, 'none'), gtin, nullif(min_shelf_life_days, 0), nullif(safety_stock, 0),
+         low_stock_threshold, nullif(backorder_limit, 0), max_per_reservation, components, nullif(shortfall, 0),
+         nullif(backordered, 0), nullif(coalesce(level, ''), 'ok'), lease, nullif(lot_count, 0), generated
   FROM stockhold.items WHERE ${NEEDED}`;
 
 const parsed = (json: string | null | undefined): unknown => (json ? JSON.parse(json) : null);
@@ -26,7 +29,7 @@ const itemOf = (fields: Fields) =>
     row: fields[0],
     sku: fields[1],
     name: fields[2],
-    tracking: fields[3],
+    tracking: fields[3] ?? 'none',
     gtin: fields[4],
     minShelfLifeDays: Number(fields[5]),
     safetyStock: Number(fields[6]),
@@ -36,7 +39,7 @@ const itemOf = (fields: Fields) =>
     components: parsed(fields[10]),
     shortfall: Number(fields[11]),
     backordered: Number(fields[12]),
-    level: fields[13],
+    level: fields[13] === '' ? null : (fields[13] ?? 'ok'),
     lease: parsed(fields[14]),
     lotCount: Number(fields[15]),
     generated: parsed(fields[16]),

@@ -12,6 +12,8 @@ import { statement } from './statement.js';
 
 export interface Snapshot {
   micros: number;
+  /** How long the locking took, without the network's share. */
+  lockingMs: number;
   implied: string[];
   locations: [code: string, sellable: boolean, today: number][];
   balances: BalanceRow[];
@@ -52,12 +54,13 @@ const snapshot = (implied: string, reservations: string) =>
        (SELECT json_agg(record) FROM (SELECT unnest($4::text[]) AS client, unnest($5::text[]) AS key) asked, LATERAL (
           SELECT json_build_array(i.client, i.key, i.fingerprint, i.created, i.body) AS record
           FROM stockhold.idempotency i WHERE i.client = asked.client AND i.key = asked.key OFFSET 0) found),
-       $2::uuid[] IS NULL, ${PATIENT_LOCKS}
+       date_part('epoch', now - transaction_timestamp()), $2::uuid[] IS NULL, ${PATIENT_LOCKS}
      FROM clock, implied`,
     (fields): Snapshot => {
       const list = (at: number) => JSON.parse(fields[at] ?? '[]') as never[];
       return {
         micros: Number(fields[0]),
+        lockingMs: Number(fields[8]) * 1000,
         implied: list(1),
         locations: list(2),
         balances: untrackedBalancesIn(fields[3]),
