@@ -62,13 +62,21 @@ export default async function history(bench: Bench): Promise<void> {
     ]
       .concat(`sku=${HOT}&location=quarantine`)
       .map((filter) => `/v1/movements?${filter}`),
-    ...['', 'q=sku-00012', `q=${skuOf(items - 1)}`, 'q=nothing', 'attention=low'].map(
-      (filter) => `/v1/items?${filter}`,
-    ),
+    ...[
+      '',
+      'q=sku-00012',
+      `q=${skuOf(items - 1)}`,
+      'q=nothing',
+      'q=product',
+      'q=abc',
+      'q=zz',
+      'attention=low',
+    ].map((filter) => `/v1/items?${filter}`),
     `/v1/items/${HOT}/stock`,
     '/v1/items/TRACED/lots/OLD/trace',
     '/v1/lots?expiresBefore=2099-01-01&inStock=true',
     '/v1/events',
+    '/v1/events?types=stock.out',
     '/v1/overview',
   ];
   for (const path of paths) {

@@ -55,6 +55,16 @@ CREATE INDEX items_generated ON stockhold.items (generated) WHERE generated IS N
 CREATE INDEX items_level ON stockhold.items (level, sku) WHERE level <> 'ok';
 CREATE INDEX items_short ON stockhold.items (sku) WHERE shortfall + backordered > 0;
 
+-- Not pg_trgm: an extension belongs to the whole database, which may be a shop's, and a schema's dump lacks it.
+CREATE FUNCTION stockhold.trigrams(words text) RETURNS integer[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE hashes integer[] := '{}';
+BEGIN
+  FOR at IN 1..length(words) - 2 LOOP hashes[at] := hashtext(substr(words, at, 3) COLLATE "C"); END LOOP;
+  RETURN hashes;
+END $$;
+CREATE INDEX items_search ON stockhold.items USING gin (stockhold.trigrams(search))
+  WITH (gin_pending_list_limit = 1024);
+
 CREATE TABLE stockhold.lots (
   sku text COLLATE "C" NOT NULL,
   code text COLLATE "C" NOT NULL,

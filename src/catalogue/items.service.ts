@@ -11,17 +11,11 @@ import { ItemEntity } from '../platform/database/entities.js';
 import { Failure } from '../platform/failure.js';
 import { keyIn, type Page, pageOf } from '../platform/http/page.js';
 import type { Caller } from '../platform/http/route.js';
-import { normalised } from '../platform/validation/validator.js';
+import { findItems } from './find-items.js';
 import type { ItemEditDto, ItemsQuery, LeaseRequestDto, ListedItemDto } from './items.dto.js';
 
 const LEASE_SECONDS = 300;
 const LEASE_POLL_MS = 100;
-
-const ATTENTION = {
-  low: `i.level = 'low'`,
-  out: `i.level = 'out'`,
-  short: 'i.shortfall + i.backordered > 0',
-};
 
 @Injectable()
 export class ItemsService implements OnModuleDestroy {
@@ -53,20 +47,11 @@ export class ItemsService implements OnModuleDestroy {
     return item ? itemView(item, now.getTime()) : noSuchItem(sku);
   }
 
-  async list({ q = '', attention, cursor, limit }: ItemsQuery): Promise<Page<ListedItemDto>> {
+  async list(query: ItemsQuery): Promise<Page<ListedItemDto>> {
+    const { cursor, limit } = query;
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
-    const select = this.database.createQueryBuilder(ItemEntity, 'i').where('i.sku > :after', { after });
-    for (const [index, word] of normalised(q).toLowerCase().split(/\s+/).filter(Boolean).entries()) {
-      select.andWhere(`i.search LIKE :word${index}`, {
-        [`word${index}`]: `%${word.replace(/[\\%_]/g, '\\$&')}%`,
-      });
-    }
-    if (attention) select.andWhere(ATTENTION[attention]);
     const [items, now] = await Promise.all([
-      select
-        .orderBy('i.sku')
-        .limit(limit + 1)
-        .getMany(),
+      findItems(this.database, query, after, limit + 1),
       this.database.now(),
     ]);
     const { data, nextCursor } = pageOf(items, limit, (item) => [item.sku]);

@@ -48,6 +48,8 @@ test.each([
   ['items', 'sku', 'B KIT a_1 ab1'],
   ['items?q=PURE', 'sku', 'a_1 ab1'],
   ['items?q=pure+CR%C3%88ME', 'sku', 'a_1'],
+  ['items?q=r%C3%A8m+10+ure', 'sku', 'a_1'],
+  ['items?q=water+cr%C3%A8me', 'sku', ''],
   ['items?q=a_', 'sku', 'a_1'],
   ['items?q=%25', 'sku', 'a_1'],
   ['items?q=4006381333931', 'sku', 'ab1'],

@@ -1,0 +1,46 @@
+import { ok } from '../support/api.js';
+import { openShop } from './fixtures.js';
+
+const { api, db } = await openShop();
+
+/** Enough pages for the sample, so that rare words go through the index. */
+const FILLER = `
+  INSERT INTO stockhold.items (sku, name, search, tracking, min_shelf_life_days, safety_stock, backorder_limit,
+                               shortfall, backordered, level, lot_count)
+  SELECT 'F' || n, 'Tablets', 'f' || n || E'\\ntablets\\n', 'none', 0, 0, 0, 0, 0, 'ok', 0
+  FROM generate_series(10000, 59999) n`;
+
+beforeAll(async () => {
+  await db.query(FILLER);
+  await api.item('a_1', { name: 'Crème 100% Pure' });
+  await api.item('ab1', { name: 'Pure water 💧💧', gtin: '4006381333931' });
+  await db.query('ANALYZE stockhold.items');
+});
+
+const search = (q: string, more = '') => ok(api.get(`/v1/items?limit=2&q=${encodeURIComponent(q)}${more}`));
+const found = async (q: string) => (await search(q)).data.map((item) => item.sku).join(' ');
+
+test.each([
+  ['PURE', 'a_1 ab1'],
+  ['rèm 10 ure', 'a_1'],
+  ['0%', 'a_1'],
+  ['a_1', 'a_1'],
+  ['💧💧', 'ab1'],
+  ['333931', 'ab1'],
+  ['water crème', ''],
+  ['tablets', 'F10000 F10001'],
+  ['tab 54321', 'F54321'],
+])('in a large catalogue, "%s" finds "%s"', async (q, expected) => {
+  expect(await found(q)).toBe(expected);
+});
+
+test('a rare word pages in SKU order', async () => {
+  const { nextCursor } = await search('f5432');
+  const { data } = await search('f5432', `&cursor=${nextCursor}`);
+  expect(data.map((item) => item.sku)).toEqual(['F54322', 'F54323']);
+});
+
+test('a search follows a change of name', async () => {
+  await api.item('F20000', { name: 'Saline' });
+  expect([await found('alin'), await found('tablets 20000')]).toEqual(['F20000', '']);
+});
