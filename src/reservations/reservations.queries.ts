@@ -17,9 +17,16 @@ function statusConditions({ status }: ReservationsQuery): string[] {
 const INVOLVED = `(a.quantity + a.fulfilled + a.shortfall + a.backordered > 0
   OR r.status IN ('released', 'expired') OR ${OVERDUE})`;
 
-function allocationConditions({ sku, location }: ReservationsQuery): (string | null)[] {
-  const at = location ? ['a.location = :location'] : [];
-  if (!sku) return [at[0] ?? null];
+/** Lets a search for other orders pass over a rush of holds without fetching each one's reservation. */
+const NOT_HELD = `(a.open_until IS NULL OR a.open_until = 'infinity')`;
+
+function allocationConditions({ sku, location, status }: ReservationsQuery): (string | null)[] {
+  if (!sku && !location) return [null];
+  const at = [
+    ...(location ? ['a.location = :location'] : []),
+    ...(status && status !== 'held' && status !== 'expired' ? [NOT_HELD] : []),
+  ];
+  if (!sku) return [at.join(' AND ')];
   return ['a.sku = :sku', `a.kit = :sku AND a.kit <> ''`].map((item) => [item, ...at].join(' AND '));
 }
 
