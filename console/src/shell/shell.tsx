@@ -1,6 +1,6 @@
 import { AppShell, Avatar, Burger, Button, Group, NavLink, Stack, Text } from '@mantine/core';
 import { useDisclosure, useMediaQuery } from '@mantine/hooks';
-import { IconBook } from '@tabler/icons-react';
+import { IconBook, IconListDetails } from '@tabler/icons-react';
 import { Fragment, useEffect, useRef } from 'react';
 import { Link, Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { api } from '../api/api';
@@ -36,6 +36,15 @@ function Navigation({ onLeave }: { onLeave: () => void }) {
           />
         </Fragment>
       ))}
+      {can.admin && (
+        <NavLink
+          href="/queues"
+          target="_blank"
+          label="Job queues"
+          className="nav-link"
+          leftSection={<IconListDetails size={18} stroke={1.6} />}
+        />
+      )}
       <NavLink
         href="/docs"
         target="_blank"
