@@ -42,7 +42,7 @@ export async function contenders<R extends Rival>(
     const DATABASE_URL = distance === 'far' ? await through(bench, url) : url;
     const environment = {
       DATABASE_URL,
-      POOL_SIZE: String(name === 'stockhold' ? '' : POOL_SIZES[distance][name as Rival]),
+      POOL_SIZE: String(name === 'stockhold' ? '' : POOL_SIZES[distance][name]),
     };
     if (name === 'medusa') {
       const inMedusa = (path: string) => new URL(`../../bench/medusa/${path}`, import.meta.url);

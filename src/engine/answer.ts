@@ -1,6 +1,7 @@
 import type { Refusal } from '../inventory/refusal.js';
 
 /** A success, kept as the JSON that is stored for replays and sent, so that it is serialised once. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it carries the type of the JSON
 export class Answer<Result> {
   constructor(
     readonly json: string,

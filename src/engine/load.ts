@@ -1,5 +1,5 @@
 import { Books } from '../inventory/books.js';
-import type { ReadKind } from '../inventory/reader.js';
+import type { Ask, ReadKind } from '../inventory/reader.js';
 import type { Item } from '../inventory/records.js';
 import { Stock } from '../inventory/stock.js';
 import { Hydrator } from './hydrator.js';
@@ -121,8 +121,11 @@ export async function loadWanted(session: Session, { books, hydrator }: Loaded):
   const results = await session.send<never[]>(...queries);
   for (const [index, [kind, list]] of [...asks].entries()) {
     for (const [at, found] of results[index]!.rows.entries()) {
-      const ask = list[at] as never;
-      books.reader.reply(kind, ask, READS[kind].reply(found, ask, hydrator));
+      reply(hydrator, kind, list[at] as Ask<ReadKind>, found);
     }
   }
+}
+
+function reply<K extends ReadKind>(hydrator: Hydrator, kind: K, ask: Ask<K>, found: never[]): void {
+  hydrator.books.reader.reply(kind, ask, READS[kind].reply(found, ask, hydrator));
 }

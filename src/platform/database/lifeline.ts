@@ -44,6 +44,7 @@ export class Lifeline {
         return socket;
       },
       // A connection's failure reaches whoever is using it through their query.
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, though its types say void
       onConnect: (client) => requirePrimary(client.on('error', () => undefined)),
     };
   }

@@ -6,6 +6,7 @@ import { Failure } from '../failure.js';
 import { validatorOf } from '../validation/validator.js';
 import type { RouteSpec } from './route.js';
 
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- the DTO of a route that takes no fields
 class Nothing {}
 
 const QUOTED = /^"(.*)"$/;

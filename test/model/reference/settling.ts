@@ -61,7 +61,8 @@ export function settle(w: World, sku) {
     }
   };
 
-  for (let { shelf, excess } of overdrawn(w, sku)) {
+  for (const { shelf, excess: found } of overdrawn(w, sku)) {
+    let excess = found;
     for (const entry of juniorFirst) {
       const take = entry.part.takes.find((it) => it.shelf === shelf);
       const units = Math.min(excess, take?.open ?? 0);
