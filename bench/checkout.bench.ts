@@ -43,16 +43,18 @@ export default async function checkout(bench: Bench): Promise<void> {
         atLeast ? { atLeast } : undefined,
       );
     }
-    servers.stockhold.peakMemory();
+    bench.report('  resident memory', servers.stockhold.peakMemory(), 'MB', { atMost: 300 });
   };
 
-  const near = await contenders(bench, rivals, catalogue(SKUS));
-  await compare('One hot SKU', near, hotCart, [15, 3]);
-  await compare('Carts of 3 from 10,000 SKUs', near, cartOfThree(SKUS), [12, 2]);
-  const { stockhold, textbook, procedure } = await race(bench, 'One connection', near, reserving(hotCart), 1);
+  const hot = await contenders(bench, rivals, catalogue(0), 'hot');
+  await compare('One hot SKU', hot, hotCart, [15, 3]);
+  const { stockhold, textbook, procedure } = await race(bench, 'One connection', hot, reserving(hotCart), 1);
   bench.report("  p50 as a share of the textbook's", stockhold.p50 / textbook.p50, 'x', { atMost: 1 });
   bench.report("  p50 as a share of the procedure's", stockhold.p50 / procedure.p50, 'x', { atMost: 2 });
-  bench.report('Resident memory', near.stockhold.peakMemory(), 'MB', { atMost: 300 });
+  await bench.clear();
+
+  const spread = await contenders(bench, rivals, catalogue(SKUS));
+  await compare('Carts of 3 from 10,000 SKUs', spread, cartOfThree(SKUS), [12, 2]);
   await bench.clear();
 
   await compare(

@@ -17,10 +17,11 @@ export const catalogue = (size: number): Stocked[] =>
 export const hotCart = () => [{ sku: HOT, quantity: 1 }];
 export const cartOfThree = (of: number) => () => [1, 2, 3].map(() => ({ sku: anySku(of), quantity: 1 }));
 
-/** The best of 2, 4, 8, 16 and 32 on two cores. A distant database needs more to keep it busy. */
+/** For each kind of load, the best of 2, 4, 8, 16 and 32 on two cores. Medusa's is not tuned. */
 const POOL_SIZES = {
-  near: { textbook: 8, procedure: 4, medusa: 10 },
-  far: { textbook: 16, procedure: 16, medusa: 16 },
+  hot: { textbook: 8, procedure: 2, medusa: 10 },
+  spread: { textbook: 8, procedure: 8, medusa: 10 },
+  far: { textbook: 8, procedure: 8, medusa: 10 },
 };
 
 async function through(bench: Bench, url: string): Promise<string> {
@@ -34,15 +35,15 @@ export async function contenders<R extends Rival>(
   bench: Bench,
   rivals: R[],
   stock: Stocked[],
-  distance: keyof typeof POOL_SIZES = 'near',
+  kind: keyof typeof POOL_SIZES = 'spread',
 ) {
   const servers = {} as Record<R | 'stockhold', Server>;
   for (const name of ['stockhold' as const, ...rivals]) {
     const url = await bench.database();
-    const DATABASE_URL = distance === 'far' ? await through(bench, url) : url;
+    const DATABASE_URL = kind === 'far' ? await through(bench, url) : url;
     const environment = {
       DATABASE_URL,
-      POOL_SIZE: String(name === 'stockhold' ? '' : POOL_SIZES[distance][name]),
+      POOL_SIZE: String(name === 'stockhold' ? '' : POOL_SIZES[kind][name]),
     };
     if (name === 'medusa') {
       const inMedusa = (path: string) => new URL(`../../bench/medusa/${path}`, import.meta.url);
