@@ -45,7 +45,9 @@ export default async function history(bench: Bench): Promise<void> {
       .concat(
         `sku=${HOT}&status=fulfilled`,
         `sku=${HOT}&status=released`,
+        `sku=${HOT}&status=expired`,
         `sku=${rare}&status=held`,
+        'sku=TRACED&status=held',
         'location=main',
         'location=quarantine',
       )
@@ -60,7 +62,7 @@ export default async function history(bench: Bench): Promise<void> {
       'location=quarantine',
       `reservationId=${id}`,
     ]
-      .concat(`sku=${HOT}&location=quarantine`)
+      .concat(`sku=${HOT}&location=quarantine`, `sku=${HOT}&lot=OLD`)
       .map((filter) => `/v1/movements?${filter}`),
     ...[
       '',

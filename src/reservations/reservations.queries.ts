@@ -6,28 +6,29 @@ import type { ReservationsQuery } from './requests.dto.js';
 
 const OVERDUE = 'r.expires_at <= (SELECT stockhold.clock())';
 
-/** An overdue hold is expired, whatever its row still says. */
-function statusConditions({ status }: ReservationsQuery): string[] {
-  if (status === 'held') return [`r.status = 'held' AND NOT ${OVERDUE}`];
-  if (status === 'expired') return [`r.status = 'expired'`, `r.status = 'held' AND ${OVERDUE}`];
-  return [status ? 'r.status = :status' : 'true'];
+/** Lets a search for other orders pass over a rush of holds without fetching each one's reservation. */
+const NOT_HELD = `(a.open_until IS NULL OR a.open_until = 'infinity')`;
+
+/** Ends a search for holds at the oldest one, short of the item's whole history. */
+const AMONG_HOLDS = `a.reservation_id >= (
+  SELECT id FROM stockhold.reservations WHERE status = 'held' ORDER BY status, id LIMIT 1)`;
+
+/** Each with what it implies for an allocation. An overdue hold is expired, whatever its row still says. */
+function statusConditions({ status }: ReservationsQuery): [condition: string, implied: string][] {
+  if (!status) return [['true', 'true']];
+  if (status === 'held') return [[`r.status = 'held' AND NOT ${OVERDUE}`, AMONG_HOLDS]];
+  const stored: [string, string] = ['r.status = :status', NOT_HELD];
+  return status === 'expired' ? [stored, [`r.status = 'held' AND ${OVERDUE}`, AMONG_HOLDS]] : [stored];
 }
 
 /** An emptied allocation counts only for a reservation that has ended: a live one has moved on from it. */
 const INVOLVED = `(a.quantity + a.fulfilled + a.shortfall + a.backordered > 0
   OR r.status IN ('released', 'expired') OR ${OVERDUE})`;
 
-/** Lets a search for other orders pass over a rush of holds without fetching each one's reservation. */
-const NOT_HELD = `(a.open_until IS NULL OR a.open_until = 'infinity')`;
-
-function allocationConditions({ sku, location, status }: ReservationsQuery): (string | null)[] {
+function allocationConditions({ sku, location }: ReservationsQuery, implied: string): (string | null)[] {
   if (!sku && !location) return [null];
-  const at = [
-    ...(location ? ['a.location = :location'] : []),
-    ...(status && status !== 'held' && status !== 'expired' ? [NOT_HELD] : []),
-  ];
-  if (!sku) return [at.join(' AND ')];
-  return ['a.sku = :sku', `a.kit = :sku AND a.kit <> ''`].map((item) => [item, ...at].join(' AND '));
+  const at = location ? `a.location = :location AND ${implied}` : implied;
+  return sku ? [`a.sku = :sku AND ${at}`, `a.kit = :sku AND a.kit <> '' AND ${at}`] : [at];
 }
 
 /**
@@ -42,8 +43,8 @@ export async function findReservationIds(
   const { reference, limit } = query;
   const before = keyIn(query.cursor, ['uuid'])?.[0];
   const alternatives: SelectQueryBuilder<ReservationEntity>[] = [];
-  for (const status of statusConditions(query)) {
-    for (const allocation of allocationConditions(query)) {
+  for (const [status, implied] of statusConditions(query)) {
+    for (const allocation of allocationConditions(query, implied)) {
       const select = database.createQueryBuilder(ReservationEntity, 'r').select('r.id', 'id').where(status);
       if (reference) select.andWhere('r.reference = :reference');
       if (client) select.andWhere('r.client = :client');

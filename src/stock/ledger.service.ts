@@ -41,6 +41,9 @@ const NEWEST = `(m.location, m.id) IN (
     SELECT location, id FROM stockhold.movements WHERE location = place.code AND id < :before ORDER BY id DESC LIMIT :take
   ) newest ORDER BY newest.id DESC LIMIT :take)`;
 
+/** Otherwise a busy item and another item's busy lot are searched to the end for a row of both. */
+const LOT_IS_OF_ITEM = 'EXISTS (SELECT FROM stockhold.lots WHERE sku = :sku AND code = :lot)';
+
 @Injectable()
 export class LedgerService {
   constructor(private readonly database: Database) {}
@@ -50,6 +53,7 @@ export class LedgerService {
     const before = keyIn(cursor, ['number'])?.[0] ?? Number.MAX_SAFE_INTEGER;
     const select = this.database.createQueryBuilder(MovementEntity, 'm').where(filters);
     select.andWhere(Object.keys(filters).length > 0 ? 'm.id < :before' : NEWEST, { before, take: limit + 1 });
+    if (filters.sku && filters.lot) select.andWhere(LOT_IS_OF_ITEM, filters);
     const movements = await select
       .orderBy('m.id', 'DESC')
       .limit(limit + 1)

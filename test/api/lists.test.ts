@@ -67,6 +67,8 @@ test.each([
   ['reservations?sku=ab1', 'reference', 'paid'],
   ['reservations?location=north', 'reference', 'open paid'],
   ['reservations?location=north&sku=B&status=held', 'reference', 'open'],
+  ['reservations?sku=a_1&status=expired', 'reference', 'lapsed'],
+  ['reservations?sku=a_1&status=held', 'reference', ''],
   ['reservations?sku=none', 'reference', ''],
   ['lots', 'lot', 'L0 L1 L2 L3'],
   ['lots?sku=a_1', 'lot', ''],
@@ -76,6 +78,7 @@ test.each([
   ['lots?expiresBefore=2031-07-01&inStock=true', 'lot', 'L0 L2'],
   ['items/B/lots/L2/trace', 'reference', 'open paid'],
   ['movements?sku=B&lot=L1', 'delta', '-2 2'],
+  ['movements?sku=a_1&lot=L1', 'delta', ''],
   ['movements?location=north', 'kind', 'held confirmed held adjusted'],
   ['movements?reservationId=SHIPPED', 'kind', 'fulfilled confirmed held'],
 ])('%s gives the same rows whole and a page at a time', async (template, field, expected) => {
