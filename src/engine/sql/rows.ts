@@ -36,15 +36,23 @@ const BALANCE_FIELDS = ['b.ctid', 'b.sku', 'b.location', 'b.on_hand', 'b.held', 
 export const LOT_BALANCE = `json_build_array(${BALANCE_FIELDS.join(', ')},
   (SELECT ${LOT} FROM stockhold.lots l WHERE l.sku = b.sku AND l.code = b.lot))`;
 
-/** Read for every line of every cart, so as plain text, at a third of JSON's cost. Names hold no tabs or line breaks. */
-export const UNTRACKED_BALANCES = `string_agg(concat(${BALANCE_FIELDS.join(`, E'\\t', `)}), E'\\n')`;
+/** Read for every line of every cart, so as plain text, at a third of JSON's cost. Names hold no tabs. */
+export const UNTRACKED_BALANCES = `string_agg(concat(${BALANCE_FIELDS.join(`, E'\\t', `)}), E'\\t')`;
 
-export const untrackedBalancesIn = (text: string | null | undefined): BalanceRow[] =>
-  (text?.split('\n') ?? []).map((line) => {
-    const [row, sku, location, onHand, held, committed, counted, moved] = line.split('\t');
-    const [countedAt, movedAt] = [counted ? Number(counted) : null, moved ? Number(moved) : null];
-    return [row!, sku!, location!, Number(onHand), Number(held), Number(committed), countedAt, movedAt];
-  });
+export function untrackedBalancesIn(text: string | null | undefined): BalanceRow[] {
+  const fields = text?.split('\t') ?? [];
+  const rows: BalanceRow[] = [];
+  let at = 0;
+  const name = () => fields[at++]!;
+  const units = () => Number(name());
+  const instant = () => {
+    const ms = name();
+    return ms ? Number(ms) : null;
+  };
+  while (at < fields.length)
+    rows.push([name(), name(), name(), units(), units(), units(), instant(), instant()]);
+  return rows;
+}
 
 /** Untracked balances are all in a batch's first read, so only a lot's needs to come with its allocation. */
 export const BALANCE_OF_ALLOCATION = `CASE WHEN a.lot <> '' THEN (
