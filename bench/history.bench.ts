@@ -49,6 +49,7 @@ export default async function history(bench: Bench): Promise<void> {
         `sku=${rare}&status=held`,
         'sku=TRACED&status=held',
         'location=main',
+        'location=main&status=confirmed&first=oldest',
         'location=quarantine',
       )
       .map((filter) => `/v1/reservations?${filter}`),

@@ -44,7 +44,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List reservations, newest first
+         * List reservations, newest first unless asked otherwise
          * @description Scopes: read, checkout, warehouse, admin.
          */
         get: operations["listReservations"];
@@ -1815,6 +1815,7 @@ export interface operations {
                 status?: "held" | "confirmed" | "fulfilled" | "released" | "expired";
                 sku?: string;
                 location?: string;
+                first?: "newest" | "oldest";
             };
             header?: never;
             path?: never;
@@ -3810,7 +3811,7 @@ export interface Methods {
     checkReady: (options?: CallOptions) => Promise<Result<components['schemas']['Health']>>;
     /** Hold stock for a cart: all lines or none. Scopes: checkout, admin. */
     reserve: (body: components['schemas']['Reserve'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** List reservations, newest first. Scopes: read, checkout, warehouse, admin. */
+    /** List reservations, newest first unless asked otherwise. Scopes: read, checkout, warehouse, admin. */
     listReservations: (query?: operations['listReservations']['parameters']['query'], options?: CallOptions) => Listing<operations['listReservations']['responses'][200]['content']['application/json']>;
     /** Read a reservation. Scopes: read, checkout, warehouse, admin. */
     getReservation: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;

@@ -103,6 +103,7 @@ export class ReservationsQuery extends PageQuery {
   @Optional() @OneOf(RESERVATION_STATUSES) status?: ReservationStatus;
   @Optional() @Name() sku?: string;
   @Optional() @LocationCode() location?: string;
+  @Optional() @OneOf(['newest', 'oldest']) first?: 'newest' | 'oldest';
 }
 
 export class SkusQuery {

@@ -41,7 +41,7 @@ export class ReservationsController {
   @Get()
   @Route({
     id: 'listReservations',
-    summary: 'List reservations, newest first',
+    summary: 'List reservations, newest first unless asked otherwise',
     scopes: ['read', 'checkout'],
     query: ReservationsQuery,
     returns: { page: ReservationDto },

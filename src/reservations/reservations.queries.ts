@@ -9,16 +9,19 @@ const OVERDUE = 'r.expires_at <= (SELECT stockhold.clock())';
 /** Lets a search for other orders pass over a rush of holds without fetching each one's reservation. */
 const NOT_HELD = `(a.open_until IS NULL OR a.open_until = 'infinity')`;
 
-/** Ends a search for holds at the oldest one, short of the item's whole history. */
-const AMONG_HOLDS = `a.reservation_id >= (
-  SELECT id FROM stockhold.reservations WHERE status = 'held' ORDER BY status, id LIMIT 1)`;
+/** Spares a search all the history before the oldest reservation with this status. */
+const sinceOldest = (status: string) => `a.reservation_id >= (
+  SELECT id FROM stockhold.reservations WHERE status = ${status} ORDER BY status, id LIMIT 1)`;
 
-/** Each with what it implies for an allocation. An overdue hold is expired, whatever its row still says. */
-function statusConditions({ status }: ReservationsQuery): [condition: string, implied: string][] {
-  if (!status) return [['true', 'true']];
-  if (status === 'held') return [[`r.status = 'held' AND NOT ${OVERDUE}`, AMONG_HOLDS]];
-  const stored: [string, string] = ['r.status = :status', NOT_HELD];
-  return status === 'expired' ? [stored, [`r.status = 'held' AND ${OVERDUE}`, AMONG_HOLDS]] : [stored];
+type Alternative = [condition: string, impliedForAllocation: string];
+
+/** An overdue hold is expired, whatever its row still says. */
+function statusConditions({ status }: ReservationsQuery): Alternative[] {
+  const held = (due: string): Alternative => [`r.status = 'held' AND ${due}`, sinceOldest(`'held'`)];
+  const stored: Alternative = ['r.status = :status', `${NOT_HELD} AND ${sinceOldest(':status')}`];
+  if (status === 'held') return [held(`NOT ${OVERDUE}`)];
+  if (status === 'expired') return [stored, held(OVERDUE)];
+  return [status ? stored : ['true', 'true']];
 }
 
 /** An emptied allocation counts only for a reservation that has ended: a live one has moved on from it. */
@@ -32,7 +35,7 @@ function allocationConditions({ sku, location }: ReservationsQuery, implied: str
 }
 
 /**
- * The ids of a page and one more, newest first. Each alternative is a query of its own, which an index
+ * The ids of a page and one more. Each alternative is a query of its own, which an index
  * can answer in order; joined by OR they would have to be read whole and sorted.
  */
 export async function findReservationIds(
@@ -41,32 +44,32 @@ export async function findReservationIds(
   client?: string,
 ): Promise<string[]> {
   const { reference, limit } = query;
-  const before = keyIn(query.cursor, ['uuid'])?.[0];
+  const cursor = keyIn(query.cursor, ['uuid'])?.[0];
+  const ascending = query.first === 'oldest';
+  const pastCursor = ascending ? '> :cursor' : '< :cursor';
   const alternatives: SelectQueryBuilder<ReservationEntity>[] = [];
   for (const [status, implied] of statusConditions(query)) {
     for (const allocation of allocationConditions(query, implied)) {
       const select = database.createQueryBuilder(ReservationEntity, 'r').select('r.id', 'id').where(status);
       if (reference) select.andWhere('r.reference = :reference');
       if (client) select.andWhere('r.client = :client');
-      if (before) select.andWhere('r.id < :before');
+      if (cursor) select.andWhere(`r.id ${pastCursor}`);
       if (allocation) {
         // Repeats the cursor's bound, which PostgreSQL does not carry across a join.
-        const bounded = before ? `${allocation} AND a.reservation_id < :before` : allocation;
+        const bounded = cursor ? `${allocation} AND a.reservation_id ${pastCursor}` : allocation;
         select
           .innerJoin(AllocationEntity, 'a', `a.reservation_id = r.id AND ${bounded} AND ${INVOLVED}`)
           .distinct();
       }
       alternatives.push(
         select
-          .setParameters({ ...query, client, before })
-          .orderBy('r.id', 'DESC')
+          .setParameters({ ...query, client, cursor })
+          .orderBy('r.id', ascending ? 'ASC' : 'DESC')
           .limit(limit + 1),
       );
     }
   }
   const found = await Promise.all(alternatives.map((select) => select.getRawMany<{ id: string }>()));
-  return [...new Set(found.flat().map((row) => row.id))]
-    .sort()
-    .reverse()
-    .slice(0, limit + 1);
+  const ids = [...new Set(found.flat().map((row) => row.id))].sort();
+  return (ascending ? ids : ids.reverse()).slice(0, limit + 1);
 }

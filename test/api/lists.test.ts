@@ -69,6 +69,8 @@ test.each([
   ['reservations?location=north&sku=B&status=held', 'reference', 'open'],
   ['reservations?sku=a_1&status=expired', 'reference', 'lapsed'],
   ['reservations?sku=a_1&status=held', 'reference', ''],
+  ['reservations?first=oldest', 'reference', 'lapsed dropped shipped paid open'],
+  ['reservations?first=oldest&sku=a_1', 'reference', 'lapsed dropped shipped'],
   ['reservations?sku=none', 'reference', ''],
   ['lots', 'lot', 'L0 L1 L2 L3'],
   ['lots?sku=a_1', 'lot', ''],

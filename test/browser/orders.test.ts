@@ -111,6 +111,17 @@ test('an order is picked at each location, shipped with the lots really taken, a
   ]);
 });
 
+test('the pick list starts with the oldest order of a long backlog', async () => {
+  await api.item('SWAB');
+  await api.receive({ sku: 'SWAB', location: 'north', delta: 2_000 });
+  await api.paid({ SWAB: 1 }, { reference: 'longest-waiting' });
+  for (let round = 0; round < 10; round++)
+    await Promise.all(Array.from({ length: 100 }, () => api.paid({ SWAB: 1 })));
+  const page = await open('/picking?location=north');
+  await shows(page.getByRole('main'), 'at least 1,000 paid orders');
+  await shows(card(page, 'Into orders').locator('tbody tr').first(), 'longest-waiting');
+});
+
 test('a long order is shown a page at a time, with its names, and ships whole', async () => {
   // Together these SKUs are too long for one address.
   const skus = Array.from({ length: 30 }, (_, at) => `${10 + at}${'薬'.repeat(100)}`);

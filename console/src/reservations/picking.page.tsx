@@ -1,4 +1,4 @@
-import { Alert, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { api, LIVE_MS, unwrap } from '../api/api';
@@ -7,7 +7,7 @@ import { useCan } from '../api/session';
 import { Dialog } from '../ui/dialog';
 import { LocationSelect } from '../ui/fields';
 import { useFilter } from '../ui/filters';
-import { counted, instant, number } from '../ui/format';
+import { counted, instant } from '../ui/format';
 import { ReservationLink, titleOf } from '../ui/links';
 import { Card, Loading, Page, Problem } from '../ui/page';
 import { Empty, Rows, SMALL } from '../ui/rows';
@@ -26,17 +26,18 @@ export default function PickingPage() {
   const place = useLocationNames()(location);
   const { data, error } = useQuery({
     queryKey: ['picking', location],
-    queryFn: () => unwrap(api.listReservations({ status: 'confirmed', location, limit: MOST_ORDERS })),
+    queryFn: () =>
+      unwrap(api.listReservations({ status: 'confirmed', location, first: 'oldest', limit: MOST_ORDERS })),
     refetchInterval: 3 * LIVE_MS,
   });
-  const orders = data?.data.filter((order) => toPick([order], location).length > 0).reverse();
+  const orders = data?.data.filter((order) => toPick([order], location).length > 0);
   const wave = orders?.slice(0, WAVE) ?? [];
   return (
     <Page
       title="Pick list"
       about={
         orders &&
-        `${place}: ${counted(orders.length, 'paid order')} to pick${orders.length > WAVE ? `, of which these are the first ${WAVE}` : ''}.`
+        `${place}: ${data?.nextCursor ? 'at least ' : ''}${counted(orders.length, 'paid order')} to pick${orders.length > WAVE ? `, of which these are the oldest ${WAVE}` : ''}.`
       }
       actions={
         <>
@@ -57,11 +58,6 @@ export default function PickingPage() {
       }
     >
       {orders ? <Problem error={error} /> : <Loading error={error} />}
-      {data?.nextCursor && (
-        <Alert color="orange">
-          Only the newest {number(MOST_ORDERS)} orders are considered. Older ones are under Reservations.
-        </Alert>
-      )}
       {orders?.length === 0 && (
         <Card>
           <Empty title="Nothing to pick">Paid orders appear here until they have shipped.</Empty>
