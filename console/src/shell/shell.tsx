@@ -1,6 +1,6 @@
 import { AppShell, Avatar, Burger, Button, Group, NavLink, Stack, Text } from '@mantine/core';
 import { useDisclosure, useMediaQuery } from '@mantine/hooks';
-import { IconBook, IconListDetails } from '@tabler/icons-react';
+import { type Icon, IconBook, IconListDetails } from '@tabler/icons-react';
 import { Fragment, useEffect, useRef } from 'react';
 import { Link, Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { api } from '../api/api';
@@ -12,13 +12,18 @@ import { Brand } from './brand';
 import { SECTIONS } from './sections';
 import { SignIn } from './sign-in';
 
+const lookOf = (Picture: Icon) => ({
+  className: 'nav-link',
+  leftSection: <Picture size={18} stroke={1.6} />,
+});
+
 function Navigation({ onLeave }: { onLeave: () => void }) {
   const can = useCan();
   const current = `/${useLocation().pathname.split('/')[1]!}`;
   const sections = SECTIONS.filter(({ needs = 'read' }) => can[needs]);
   return (
     <Stack gap={2}>
-      {sections.map(({ path, label, icon: Icon, group }, at) => (
+      {sections.map(({ path, label, icon, group }, at) => (
         <Fragment key={path}>
           {group !== (sections[at - 1]?.group ?? '') && (
             <Text size="xs" fw={500} c="dimmed" px="sm" mt="md" mb={2}>
@@ -29,29 +34,16 @@ function Navigation({ onLeave }: { onLeave: () => void }) {
             component={Link}
             to={path}
             label={label}
-            className="nav-link"
-            leftSection={<Icon size={18} stroke={1.6} />}
+            {...lookOf(icon)}
             aria-current={path === current ? 'page' : undefined}
             onClick={onLeave}
           />
         </Fragment>
       ))}
       {can.admin && (
-        <NavLink
-          href="/queues"
-          target="_blank"
-          label="Job queues"
-          className="nav-link"
-          leftSection={<IconListDetails size={18} stroke={1.6} />}
-        />
+        <NavLink href="/queues" target="_blank" label="Job queues" {...lookOf(IconListDetails)} />
       )}
-      <NavLink
-        href="/docs"
-        target="_blank"
-        label="API reference"
-        className="nav-link"
-        leftSection={<IconBook size={18} stroke={1.6} />}
-      />
+      <NavLink href="/docs" target="_blank" label="API reference" {...lookOf(IconBook)} />
     </Stack>
   );
 }
