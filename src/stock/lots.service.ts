@@ -9,8 +9,8 @@ import { keyIn, type Page, pageOf, type PageQuery } from '../platform/http/page.
 import type { Caller } from '../platform/http/route.js';
 import type { LotDto, LotEditDto, LotParams, LotsQuery, TraceDto } from './lots.dto.js';
 
-const ofLot = (table: string): string => `FROM stockhold.${table} x WHERE x.sku = l.sku AND x.lot = l.code`;
-const total = (column: string): string => `(SELECT coalesce(sum(x.${column}), 0) ${ofLot('balances')})`;
+const LOT_BALANCES = 'FROM stockhold.balances x WHERE x.sku = l.sku AND x.lot = l.code';
+const total = (column: string): string => `(SELECT coalesce(sum(x.${column}), 0) ${LOT_BALANCES})`;
 // Found by deadline alone: any other index would read all of the item's or the lot's history.
 const OVERDUE_UNITS = `(SELECT coalesce(sum(x.quantity) FILTER (WHERE x.lot = l.code), 0) FROM stockhold.allocations x
   WHERE x.sku = l.sku AND x.open_until BETWEEN '-infinity' AND (SELECT stockhold.clock()))`;
@@ -64,7 +64,7 @@ export class LotsService {
     if (lot) select.andWhere('l.code = :lot', { lot });
     if (status) select.andWhere('l.status = :status', { status });
     if (expiresBefore) select.andWhere('l.expires_on < :before', { before: dateOf(dayOf(expiresBefore)) });
-    if (inStock) select.andWhere(`EXISTS (SELECT ${ofLot('balances')} AND x.lot_state IS NOT NULL)`);
+    if (inStock) select.andWhere(`EXISTS (SELECT ${LOT_BALANCES} AND x.lot_state IS NOT NULL)`);
     const lots = await select
       .orderBy('l.expires_on')
       .addOrderBy('l.sku')
