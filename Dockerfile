@@ -1,11 +1,11 @@
-FROM node:22-trixie-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:22-trixie-slim
+FROM node:26-trixie-slim
 # pg_dump and pg_restore, for `stockhold backup` and `stockhold restore`.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends postgresql-client \

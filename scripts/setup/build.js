@@ -13,7 +13,7 @@ const PARTS = [
     inputs: [...SERVER_DIRS, 'tsconfig.json'],
     outputs: SERVER_DIRS,
     compile() {
-      runStep(process.execPath, ['node_modules/typescript/bin/tsc']);
+      runStep(process.execPath, ['node_modules/@typescript/native/bin/tsc']);
       const bin = join(dist, 'src/cli/main.js');
       if (existsSync(bin)) chmodSync(bin, 0o755);
     },

@@ -19,9 +19,9 @@ function matchesLockfile(withDev) {
 
 /** A built checkout can serve from `npm ci --omit=dev`; building and testing need the rest. */
 export function ensurePackages({ withDev }) {
-  // The dependencies require() ES modules, which every supported version of Node can do.
-  if (!process.features.require_module) {
-    fail(`Stockhold needs Node ${readJson('package.json').engines.node}; this is ${process.version}.`);
+  const needed = Number(readJson('package.json').engines.node.replace('>=', ''));
+  if (parseInt(process.versions.node) < needed) {
+    fail(`Stockhold needs Node ${needed} or later; this is ${process.version}.`);
   }
   if (matchesLockfile(withDev) && (!withDev || hasDevPackages())) return;
   say('Installing packages with "npm ci".');
