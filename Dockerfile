@@ -13,7 +13,7 @@ RUN apt-get update \
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
-RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/stockhold
+RUN ln -s /app/dist/src/hosts/cli/main.js /usr/local/bin/stockhold
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000
 USER node
 WORKDIR /home/node

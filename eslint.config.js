@@ -5,12 +5,12 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', '**/node_modules', 'src/client/schema.ts']),
+  globalIgnores(['dist', '**/node_modules', 'packages/client/src/schema.ts']),
   js.configs.recommended,
   tseslint.configs.recommended,
   { ignores: ['console/src/**'], languageOptions: { globals: globals.node } },
   {
-    files: ['{src,migrations,bench}/**/*.ts', 'console/src/**/*.{ts,tsx}'],
+    files: ['{src,migrations,bench,packages/*/src}/**/*.ts', 'console/src/**/*.{ts,tsx}'],
     ignores: ['bench/medusa/**'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

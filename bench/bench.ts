@@ -57,7 +57,7 @@ export class Bench {
 
   /** Stockhold as it is shipped: keys, logs, the worker and durability all on. */
   product(databaseUrl: string, environment: NodeJS.ProcessEnv = {}, role = 'all'): Promise<Server> {
-    return this.start('../src/cli/main.js', ['serve', '--role', role], {
+    return this.start('../src/hosts/cli/main.js', ['serve', '--role', role], {
       DATABASE_URL: databaseUrl,
       ...environment,
     });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeXlsx from 'write-excel-file/node';
-import type { ImportDto } from '../src/imports/imports.dto.js';
+import type { ImportDto } from '../src/features/imports/imports.dto.js';
 import { type Bench, figure, timed } from './bench.js';
 import { load, reserving } from './load.js';
 import type { Server } from './server.js';

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
-import { openPrivateCluster } from '../src/cluster/private-cluster.js';
+import { openPrivateCluster } from '../src/hosts/cluster/private-cluster.js';
 import { Bench, type Options } from './bench.js';
 
 /** Each is `<name>.bench.ts`, whose default export takes a `Bench`. */

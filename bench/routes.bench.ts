@@ -6,7 +6,7 @@ import { catalogue, skuOf } from './race.js';
 import type { Server } from './server.js';
 
 const LARGE = 5_000;
-const CLI = fileURLToPath(new URL('../src/cli/main.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../src/hosts/cli/main.js', import.meta.url));
 
 /** The whole life of one order of `size` lines, or of one line of `size` serial numbers. */
 async function orderLife(server: Server, size: number, serials: boolean): Promise<Map<string, number>> {

@@ -7,7 +7,7 @@ import { importBuilt, root, say } from './setup/run.js';
 
 ensureBuilt({ withDev: true });
 await ensurePrograms(postgres);
-const { serveThrowAway } = await importBuilt('src/demo/throw-away.js');
+const { serveThrowAway } = await importBuilt('src/hosts/demo/throw-away.js');
 
 await serveThrowAway({ role: 'api', host: '127.0.0.1', port: 0, logLevel: 'error' }, async (url) => {
   const document = await (await fetch(`${url}/openapi.json`)).json();

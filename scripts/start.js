@@ -4,4 +4,4 @@ import { becomeProgram } from './setup/run.js';
 
 ensureBuilt();
 if (!process.env.DATABASE_URL) await ensurePrograms(postgres);
-await becomeProgram('src/cli/main.js', ['serve', ...process.argv.slice(2)]);
+await becomeProgram('src/hosts/cli/main.js', ['serve', ...process.argv.slice(2)]);

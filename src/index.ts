@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 
-export * from './client/index.js';
-export type { StockholdAsyncOptions, StockholdOptions } from './embedded/options.js';
-export { StockholdModule } from './embedded/stockhold.module.js';
-export { StockholdService } from './embedded/stockhold.service.js';
+export * from '../packages/client/src/index.js';
+export type { StockholdAsyncOptions, StockholdOptions } from './hosts/embedded/options.js';
+export { StockholdModule } from './hosts/embedded/stockhold.module.js';
+export { StockholdService } from './hosts/embedded/stockhold.service.js';

@@ -12,7 +12,7 @@ import {
   ItemEntity,
   MovementEntity,
   ReservationEntity,
-} from '../../src/platform/database/entities.js';
+} from '../../src/store/entities.js';
 
 const CLIENT = 'textbook';
 type Deltas = Pick<MovementEntity, 'onHand' | 'held' | 'committed'>;

@@ -18,7 +18,7 @@ import { IsArray, IsInt, IsOptional, IsString, Min, ValidateNested } from 'class
 import type { FastifyRequest } from 'fastify';
 import { DataSource } from 'typeorm';
 import { connectionOptions } from '../../src/platform/database/connection.js';
-import * as entities from '../../src/platform/database/entities.js';
+import * as entities from '../../src/store/entities.js';
 import { TextbookService } from './textbook.service.js';
 
 class CartLine {

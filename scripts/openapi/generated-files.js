@@ -73,6 +73,6 @@ export async function generatedFiles(document) {
   const types = await openapiTS(description, { defaultNonNullable: false, emptyObjectsUnknown: true });
   return {
     'openapi.json': description,
-    'src/client/schema.ts': HEADER + astToString(types) + methodsOf(document),
+    'packages/client/src/schema.ts': HEADER + astToString(types) + methodsOf(document),
   };
 }

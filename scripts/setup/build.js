@@ -5,7 +5,7 @@ import { ensurePackages } from './packages.js';
 import { root, runStep, say } from './run.js';
 
 const dist = join(root, 'dist');
-const SERVER_DIRS = ['src', 'migrations', 'bench'];
+const SERVER_DIRS = ['src', 'packages/client/src', 'migrations', 'bench'];
 
 const PARTS = [
   {
@@ -14,13 +14,13 @@ const PARTS = [
     outputs: SERVER_DIRS,
     compile() {
       runStep(process.execPath, ['node_modules/@typescript/native/bin/tsc']);
-      const bin = join(dist, 'src/cli/main.js');
+      const bin = join(dist, 'src/hosts/cli/main.js');
       if (existsSync(bin)) chmodSync(bin, 0o755);
     },
   },
   {
     name: 'console',
-    inputs: ['console', 'src/client'],
+    inputs: ['console', 'packages/client/src'],
     outputs: ['console'],
     compile() {
       const args = ['build', 'console', '--outDir', join(dist, 'console'), '--logLevel', 'warn'];

@@ -13,7 +13,7 @@ export const postgres = {
   apt: 'postgresql',
   brew: ['postgresql@17'],
   async find() {
-    const { findInstallations, newestServer } = await importBuilt('src/cluster/binaries.js');
+    const { findInstallations, newestServer } = await importBuilt('src/hosts/cluster/binaries.js');
     if (!process.env.POSTGRES_BIN_DIR) return findInstallations('postgres').at(-1);
     // Installing would not mend a wrong POSTGRES_BIN_DIR; the product's own message says what does.
     try {

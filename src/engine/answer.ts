@@ -1,4 +1,4 @@
-import type { Refusal } from '../inventory/refusal.js';
+import type { Refusal } from '../refusal.js';
 
 /** A success, kept as the JSON that is stored for replays and sent, so that it is serialised once. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it carries the type of the JSON

@@ -2,12 +2,12 @@ import type { Pool } from 'pg';
 import type { Books } from '../inventory/books.js';
 import { Created, decide } from '../inventory/command.js';
 import { MISSING } from '../inventory/reader.js';
-import { Refusal } from '../inventory/refusal.js';
+import { Refusal } from '../refusal.js';
 import { Answer, type Outcome } from './answer.js';
 import { type Remembered, replay } from './idempotency.js';
 import type { Job } from './job.js';
 import { keyOf, load, type Loaded, loadWanted } from './load.js';
-import { Session } from './session.js';
+import { Transaction } from '../platform/database/transaction.js';
 import { writesOf } from './sql/write.js';
 
 export interface BatchResult {
@@ -40,21 +40,21 @@ export function runBatch(
   onBusy: () => void,
 ): Promise<BatchResult> {
   const { readOnly, patienceMs } = options;
-  return Session.run(pool, readOnly ? 'read' : 'write', patienceMs, async (session) => {
+  return Transaction.run(pool, readOnly ? 'read' : 'write', patienceMs, async (transaction) => {
     const started = performance.now();
-    const loading = load(session, jobs, readOnly);
+    const loading = load(transaction, jobs, readOnly);
     if (readOnly) onBusy();
     const loaded = await loading;
     const lockWaitMs = performance.now() - started;
 
     let decisions = decideAll(loaded, jobs);
     while (!decisions) {
-      await loadWanted(session, loaded);
+      await loadWanted(transaction, loaded);
       decisions = decideAll(loaded, jobs);
     }
 
     const writes = readOnly ? [] : writesOf(loaded.books, decisions.toRemember);
-    const committing = writes.length > 0 ? session.commit(writes) : null;
+    const committing = writes.length > 0 ? transaction.commit(writes) : null;
     onBusy();
     await committing;
     return { outcomes: decisions.outcomes, books: loaded.books, lockWaitMs, queued: loaded.queued };

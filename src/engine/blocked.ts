@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from 'pg';
 import { Failure } from '../platform/failure.js';
 import { type Job, Names } from './job.js';
-import { type Query, Session } from './session.js';
+import { type Query, Transaction } from '../platform/database/transaction.js';
 import { arrayOf } from './sql/arrays.js';
 import { AWAIT_ITEM, FIND_DEPENDENTS, FIND_LOCKED } from './sql/items.js';
 import { WaitingLine } from './waiting-line.js';
@@ -81,8 +81,8 @@ export class Blocked {
   }
 
   private async query(query: Query) {
-    const [result] = await Session.run(this.pool, 'write', PATIENCE_MS, (session) =>
-      session.send<{ name: string; sku: string }>(query),
+    const [result] = await Transaction.run(this.pool, 'write', PATIENCE_MS, (transaction) =>
+      transaction.send<{ name: string; sku: string }>(query),
     );
     return result!.rows;
   }

@@ -4,7 +4,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import pg from 'pg';
 import { SYSTEM } from '../inventory/books.js';
 import type { Command } from '../inventory/command.js';
-import { Refusal } from '../inventory/refusal.js';
+import { Refusal } from '../refusal.js';
 import { Config } from '../platform/config.js';
 import { Database } from '../platform/database/database.js';
 import { Failure } from '../platform/failure.js';
@@ -14,8 +14,8 @@ import type { BatchResult } from './batch.js';
 import type { Sender } from './idempotency.js';
 import type { Job } from './job.js';
 import { Lane } from './lane.js';
-import { ENGINE_APPLICATION } from './sql/begin.js';
-import { endFrozenBatches } from './watchdog.js';
+import { ENGINE_APPLICATION } from '../platform/database/begin.js';
+import { endFrozenBatches } from '../platform/database/watchdog.js';
 
 export type LaneName = Command<unknown>['lane'];
 
@@ -37,7 +37,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
   constructor(config: Config, database: Database, log: Log) {
     super();
     this.pool = new pg.Pool({
-      ...database.lifeline.poolOptions(ENGINE_APPLICATION),
+      ...database.watch.poolOptions(ENGINE_APPLICATION),
       // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
       max: Math.min(8, config.poolSize),
       // A connection keeps a plan for each shape of write that it has seen; renewing it bounds them.

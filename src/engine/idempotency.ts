@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 import type { EntityManager } from 'typeorm';
-import { quoted, Refusal } from '../inventory/refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import { Answer, type Outcome } from './answer.js';
 
 export interface Idempotency {

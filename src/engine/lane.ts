@@ -4,7 +4,7 @@ import { asFailure, Failure } from '../platform/failure.js';
 import { type BatchOptions, type BatchResult, NeedsLocks, runBatch } from './batch.js';
 import { Blocked } from './blocked.js';
 import type { Job } from './job.js';
-import { ConnectionLost } from './session.js';
+import { ConnectionLost } from '../platform/database/transaction.js';
 import { WaitingLine } from './waiting-line.js';
 
 /** Bounds how long a batch keeps its locks. A single larger command goes alone. */

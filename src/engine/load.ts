@@ -6,7 +6,7 @@ import { Hydrator } from './hydrator.js';
 import type { Remembered } from './idempotency.js';
 import { Ids } from './ids.js';
 import { type Job, Names } from './job.js';
-import type { Query, Session } from './session.js';
+import type { Query, Transaction } from '../platform/database/transaction.js';
 import { arrayOf, encode } from './sql/arrays.js';
 import { LOCK_ITEMS, READ_ITEMS } from './sql/items.js';
 import { READS } from './sql/reads.js';
@@ -27,7 +27,11 @@ const usualLockingMs = (items: number): number => 1 + items / 100;
 export const keyOf = (client: string, key: string): string => `${client}\n${key}`;
 
 /** Locks the jobs' items, unless it only reads, and reads what most commands need, in one round trip. */
-export async function load(session: Session, jobs: readonly Job[], readOnly: boolean): Promise<Loaded> {
+export async function load(
+  transaction: Transaction,
+  jobs: readonly Job[],
+  readOnly: boolean,
+): Promise<Loaded> {
   const names = new Names(jobs);
   const [references, clients, keys]: [string[], string[], string[]] = [[], [], []];
   for (const { command, sender } of jobs) {
@@ -37,7 +41,7 @@ export async function load(session: Session, jobs: readonly Job[], readOnly: boo
     keys.push(sender.idempotency.key);
   }
   const { values } = names;
-  const [items, read] = await session.send<Item & Snapshot>(
+  const [items, read] = await transaction.send<Item & Snapshot>(
     [readOnly ? READ_ITEMS : LOCK_ITEMS, values],
     [
       READ_SNAPSHOT[names.reservationIds.size > 0 ? 'reservations' : 'items'],
@@ -102,7 +106,7 @@ function addDemand({ stocks }: Books, jobs: readonly Job[]): void {
 }
 
 /** Reads all that the rules found missing, in one round trip. The items' locks already guard it. */
-export async function loadWanted(session: Session, { books, hydrator }: Loaded): Promise<void> {
+export async function loadWanted(transaction: Transaction, { books, hydrator }: Loaded): Promise<void> {
   const asks = new Map<ReadKind, Record<string, string | number>[]>();
   for (const { kind, ask } of books.reader.wanted.values()) {
     if (!asks.has(kind)) asks.set(kind, []);
@@ -118,7 +122,7 @@ export async function loadWanted(session: Session, { books, hydrator }: Loaded):
     );
     return [statement, [String(books.now), ...arrays]];
   });
-  const results = await session.send<never[]>(...queries);
+  const results = await transaction.send<never[]>(...queries);
   for (const [index, [kind, list]] of [...asks].entries()) {
     for (const [at, found] of results[index]!.rows.entries()) {
       reply(hydrator, kind, list[at] as Ask<ReadKind>, found);

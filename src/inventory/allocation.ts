@@ -1,11 +1,11 @@
 import type { Books } from './books.js';
 import { demandOf, drawFrom, kitOf, owedOf, partsOf } from './cart.js';
-import { census } from './census.js';
+import { totalsOf } from './totals.js';
 import { addMissing, allocate, claimKey, claimsByKey, newClaim } from './claims.js';
 import { requireNoOverdue } from './overdue.js';
 import { gather } from './reader.js';
 import type { Location, MovementKind, Reservation, ReservationLine, Shortage, Terms } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import { availableUpTo, freeUpTo, locationsFor, pick } from './sellable.js';
 import type { Stock } from './stock.js';
 
@@ -44,7 +44,7 @@ export const isShort = (offer: Offer): boolean => offer.inStock + offer.backorde
 export function shortagesOf(books: Books, offers: Omit<Offer, 'backorderable'>[], terms: Terms): Shortage[] {
   const shortages: Shortage[] = [];
   gather(offers, ({ stock, requested, inStock }) => {
-    const { unavailable } = census(books, stock, terms);
+    const { unavailable } = totalsOf(books, stock, terms);
     shortages.push({ sku: stock.sku, requested, available: inStock, unavailable });
   });
   return shortages;

@@ -1,7 +1,7 @@
 import { placeOf } from './balances.js';
 import type { Books } from './books.js';
-import { census } from './census.js';
-import { dateOf, instantOf } from './dates.js';
+import { totalsOf } from './totals.js';
+import { dateOf, instantOf } from '../dates.js';
 import { requireNoOverdue } from './overdue.js';
 import type { Balance, EventType, Level, Line, Order } from './records.js';
 import { ANY_TERMS, availableUpTo } from './sellable.js';
@@ -42,7 +42,7 @@ export function announceLevel(books: Books, stock: Stock): void {
   }
   if (level === 'out') books.emit('stock.out', { sku, available });
   if (before === 'out')
-    books.emit('stock.back', { sku, available: census(books, stock, ANY_TERMS).available });
+    books.emit('stock.back', { sku, available: totalsOf(books, stock, ANY_TERMS).available });
 }
 
 export function announceExpiry(books: Books, stock: Stock, balance: Balance): void {

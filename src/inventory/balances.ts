@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.js';
 import type { Books } from './books.js';
 import type { Balance, Cause, Counters, Location, Lot, MovementKind } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
 const EMPTY: Counters = { onHand: 0, held: 0, committed: 0 };

@@ -1,7 +1,7 @@
 import { Journal } from './journal.js';
 import { gather, Reader } from './reader.js';
 import type { DomainEvent, EventType, Location, Lot, Movement, Reservation } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
 /** The ledger's name for what time and sweeps do. No client may have it. */

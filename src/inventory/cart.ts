@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.js';
 import type { Books } from './books.js';
 import type { Line, ReservationLine, Terms } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 
 export interface TermsRequest {
   locations?: string[];

@@ -2,13 +2,16 @@ import type { Books } from './books.js';
 import { lapse } from './overdue.js';
 import { gather, MISSING } from './reader.js';
 import type { Line } from './records.js';
-import { Refusal } from './refusal.js';
+import { Refusal } from '../refusal.js';
 import { readLotsToSettle, settle } from './shortfall.js';
 import type { Stock } from './stock.js';
 
 /** One request to the rules. `decide` may be run several times, so it changes nothing but the books. */
 export interface Command<Result> {
-  /** Commands of different lanes never share a batch, so a long count cannot delay a checkout. */
+  /**
+   * Commands of different lanes never share a batch, so a long count cannot delay a checkout.
+   * In the read lane, what a command changes is discarded once it has answered.
+   */
   lane: 'checkout' | 'backoffice' | 'read';
   /** The items named, with the units wanted of each. Kits' components are found from these. */
   lines: readonly (Pick<Line, 'sku'> & Partial<Line>)[];
@@ -23,6 +26,9 @@ export interface Command<Result> {
 export class Created<Result> {
   constructor(readonly result: Result) {}
 }
+
+/** The real command, with its changes discarded. */
+export const dryRun = <Result>(command: Command<Result>): Command<Result> => ({ ...command, lane: 'read' });
 
 /** Every item that the command can read or change. */
 export function stocksOf(books: Books, command: Command<unknown>): Stock[] {
@@ -63,7 +69,7 @@ export function decide<Result>(books: Books, command: Command<Result>, client: s
     mark = books.journal.mark;
     books.client = client;
     const outcome = command.decide(books);
-    if (outcome instanceof Refusal && !outcome.binding) books.journal.rollBackTo(mark);
+    if (books.readOnly || (outcome instanceof Refusal && !outcome.binding)) books.journal.rollBackTo(mark);
     return outcome;
   } catch (error) {
     if (error === MISSING) books.journal.rollBackTo(mark);

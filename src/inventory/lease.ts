@@ -1,7 +1,7 @@
 import type { Books } from './books.js';
-import { instantOf } from './dates.js';
+import { instantOf } from '../dates.js';
 import type { Item, Lease } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 
 export const liveLease = ({ lease }: Pick<Item, 'lease'>, now: number): Lease | null =>
   lease && lease.expiresAt > now ? lease : null;

@@ -3,7 +3,7 @@ import type { Books } from './books.js';
 import { kitOf, owedOf, partsOf } from './cart.js';
 import { claimKey, claimsByKey, drop, isOverdue, missingOf, openOf } from './claims.js';
 import type { Line, Reservation } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import { settleAll } from './shortfall.js';
 
 export const owedLines = (reservation: Reservation): Line[] =>

@@ -1,8 +1,8 @@
 import type { Books } from './books.js';
-import { dateOf, dayOf } from './dates.js';
+import { dateOf, dayOf } from '../dates.js';
 import { refuseLeased } from './lease.js';
 import type { Lot } from './records.js';
-import { quoted, Refusal } from './refusal.js';
+import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
 /** An item whose own stock an admin may change now. */

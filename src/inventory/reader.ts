@@ -5,7 +5,7 @@ export type Edge<T> = T | null;
 export type PickRank = { expiresOn: number | null; receipt: number };
 export type OrderRank = { paid: boolean; id: string };
 
-export interface CensusGroup extends Counters {
+export interface TotalsGroup extends Counters {
   location: Location;
   lot: { status: LotStatus; expiresOn: number | null } | null;
 }
@@ -29,7 +29,7 @@ export interface Reads {
   /** The first lots' balances that are not empty, in picking order. Answers with the limit used. */
   balances: { ask: { sku: string; limit: number }; answer: number };
   /** Totals over all of an item's lots, as stored. */
-  census: { ask: { sku: string }; answer: CensusGroup[] };
+  totals: { ask: { sku: string }; answer: TotalsGroup[] };
   overdue: { ask: { sku: string; limit: number }; answer: { more: boolean } };
   overdueTotals: { ask: { sku: string }; answer: OverdueTotal[] };
   /** Live claims on one balance: unpaid before paid, newest first. */

@@ -1,6 +1,6 @@
 import { kitOf, partsOf } from './cart.js';
 import { claimKey, inPickOrder, isOverdue } from './claims.js';
-import { dateOf, instantOf } from './dates.js';
+import { dateOf, instantOf } from '../dates.js';
 import type { Allocation, Claim, Line, Reservation, ReservationLine } from './records.js';
 
 export type AllocationView = ReturnType<typeof allocationView>;

@@ -1,5 +1,5 @@
 import type { Books } from './books.js';
-import type { CensusGroup } from './reader.js';
+import type { TotalsGroup } from './reader.js';
 import type { Balance, Counters, Location, Terms } from './records.js';
 import { byPickRank, type Stock } from './stock.js';
 
@@ -8,7 +8,7 @@ export const ANY_TERMS: Terms = { locations: null, minShelfLifeDays: 0 };
 /** Lots read at first for a lot-tracked item. Most batches empty one or two. */
 const FIRST_LOTS = 16;
 
-type Place = Pick<CensusGroup, 'location' | 'lot'>;
+type Place = Pick<TotalsGroup, 'location' | 'lot'>;
 
 /** The one rule for what may be sold. The expiry day itself is usable. */
 export function whyUnsellable({ location, lot }: Place, shelfLifeDays: number) {

@@ -1,4 +1,4 @@
-import type { Refusal, RefusalCode } from '../inventory/refusal.js';
+import type { Refusal, RefusalCode } from '../refusal.js';
 
 export type ProblemCode =
   | RefusalCode

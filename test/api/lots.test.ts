@@ -1,4 +1,4 @@
-import { REVIEW_LOCATIONS } from '../../src/expiry/location-review.js';
+import { REVIEW_LOCATIONS } from '../../src/features/expiry/location-review.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { linesOf, ok } from '../support/api.js';
 import { openShop, picks, verdict } from './fixtures.js';

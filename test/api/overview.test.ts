@@ -1,5 +1,5 @@
-import { ACTIVITY_STEP, COUNT_ACTIVITY } from '../../src/console/activity.js';
-import { EXPIRE_HOLDS } from '../../src/expiry/hold-expiry.js';
+import { ACTIVITY_STEP, COUNT_ACTIVITY } from '../../src/features/console/activity.js';
+import { EXPIRE_HOLDS } from '../../src/features/expiry/hold-expiry.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { ok } from '../support/api.js';
 import { eventually, type Service, startService } from '../support/service.js';

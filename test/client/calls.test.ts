@@ -1,4 +1,4 @@
-import { createClient, RefusedError, unwrap, type Client } from '../../src/client/index.js';
+import { createClient, RefusedError, unwrap, type Client } from '../../packages/client/src/index.js';
 import { ADMIN_KEY, linesOf } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';
 

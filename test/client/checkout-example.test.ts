@@ -1,6 +1,6 @@
 import { PaymentProvider } from '../../examples/checkout/payment-provider.js';
 import { createShop } from '../../examples/checkout/shop.js';
-import { createClient } from '../../src/client/index.js';
+import { createClient } from '../../packages/client/src/index.js';
 import { Api, linesOf, ok } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';
 

@@ -9,7 +9,7 @@ import {
   unwrap,
   verifyWebhook,
   WebhookVerificationError,
-} from '../../src/client/index.js';
+} from '../../packages/client/src/index.js';
 import { ADMIN_KEY } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';
 

@@ -1,4 +1,4 @@
-import { type Client, createClient, unwrap } from '../../src/client/index.js';
+import { type Client, createClient, unwrap } from '../../packages/client/src/index.js';
 import { ADMIN_KEY } from '../support/api.js';
 import { eventually, type Service, startService } from '../support/service.js';
 

@@ -8,7 +8,7 @@ test("openapi.json and the client's schema match the server's routes (if not: np
   const document = await ok(api.get('/openapi.json')).finally(stop);
   const files = await generatedFiles(document);
 
-  expect(Object.keys(files)).toEqual(['openapi.json', 'src/client/schema.ts']);
+  expect(Object.keys(files)).toEqual(['openapi.json', 'packages/client/src/schema.ts']);
   for (const [path, text] of Object.entries(files)) {
     expect(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8')).toBe(text);
   }

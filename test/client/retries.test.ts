@@ -1,7 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { type ClientOptions, createClient, UnknownOutcomeError, unwrap } from '../../src/client/index.js';
+import {
+  type ClientOptions,
+  createClient,
+  UnknownOutcomeError,
+  unwrap,
+} from '../../packages/client/src/index.js';
 import { ADMIN_KEY, linesOf } from '../support/api.js';
 import { eventually, type Service, startService } from '../support/service.js';
 

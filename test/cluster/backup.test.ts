@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
-import { backUp, restore } from '../../src/cluster/backup.js';
+import { backUp, restore } from '../../src/hosts/cluster/backup.js';
 import { afterTest, hidePostgres, open, sql, tempDir } from './fixtures.js';
 
 const SERVER = process.env.TEST_POSTGRES_URL;

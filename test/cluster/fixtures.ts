@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { openPrivateCluster } from '../../src/cluster/private-cluster.js';
+import { openPrivateCluster } from '../../src/hosts/cluster/private-cluster.js';
 
 const undo: (() => unknown)[] = [];
 

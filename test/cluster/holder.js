@@ -4,7 +4,9 @@ import pg from 'pg';
 import { runnerImport } from 'vite';
 
 const [dataDir, uid] = process.argv.slice(2);
-const { module } = await runnerImport(join(import.meta.dirname, '../../src/cluster/private-cluster.ts'));
+const { module } = await runnerImport(
+  join(import.meta.dirname, '../../src/hosts/cluster/private-cluster.ts'),
+);
 
 // Only now, because an ordinary user may be unable to read the checkout.
 if (uid) {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { createPostgresBackend, Queue } from 'bullmq';
 import { DataSource } from 'typeorm';
-import { postmasterPid } from '../../src/cluster/postmaster.js';
+import { postmasterPid } from '../../src/hosts/cluster/postmaster.js';
 import { hidePostgres, open, sql, tempDir } from './fixtures.js';
 
 const isUp = (dataDir: string) => postmasterPid(join(dataDir, 'postgres')) !== undefined;

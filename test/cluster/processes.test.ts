@@ -4,8 +4,8 @@ import { chmodSync, chownSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { newestServer } from '../../src/cluster/binaries.js';
-import { postmasterPid, stopPostmaster } from '../../src/cluster/postmaster.js';
+import { newestServer } from '../../src/hosts/cluster/binaries.js';
+import { postmasterPid, stopPostmaster } from '../../src/hosts/cluster/postmaster.js';
 import { afterTest, eventually, sql, tempDir } from './fixtures.js';
 
 const HOLDER = fileURLToPath(new URL('holder.js', import.meta.url));

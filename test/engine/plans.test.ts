@@ -1,4 +1,4 @@
-import { WRITE_SETTINGS } from '../../src/engine/sql/begin.js';
+import { WRITE_SETTINGS } from '../../src/platform/database/begin.js';
 import { LOCK_ITEMS } from '../../src/engine/sql/items.js';
 import { READS } from '../../src/engine/sql/reads.js';
 import { READ_SNAPSHOT } from '../../src/engine/sql/snapshot.js';

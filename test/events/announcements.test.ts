@@ -1,5 +1,5 @@
-import { EXPIRE_HOLDS } from '../../src/expiry/hold-expiry.js';
-import { REVIEW_LOCATIONS } from '../../src/expiry/location-review.js';
+import { EXPIRE_HOLDS } from '../../src/features/expiry/hold-expiry.js';
+import { REVIEW_LOCATIONS } from '../../src/features/expiry/location-review.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { type Api, linesOf, ok } from '../support/api.js';
 import { eventually, QUEUES, type Service, startService } from '../support/service.js';

@@ -1,6 +1,6 @@
 import { Webhook } from 'standardwebhooks';
-import { Transport } from '../../src/webhooks/transport.js';
-import { POLICY } from '../../src/webhooks/policy.js';
+import { Transport } from '../../src/features/webhooks/transport.js';
+import { POLICY } from '../../src/features/webhooks/policy.js';
 import { type Api, ok } from '../support/api.js';
 import type { TestDatabase } from '../support/database.js';
 import { eventually, QUEUES, type Service, startService } from '../support/service.js';

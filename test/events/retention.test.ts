@@ -1,6 +1,6 @@
-import { PRUNE } from '../../src/operations/retention.js';
+import { PRUNE } from '../../src/features/retention/retention.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
-import { Courier } from '../../src/webhooks/courier.js';
+import { Courier } from '../../src/features/webhooks/courier.js';
 import { type Api, linesOf, ok } from '../support/api.js';
 import type { TestDatabase } from '../support/database.js';
 import { type Service, startService } from '../support/service.js';

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import { configOf } from '../../src/platform/config.js';
-import { AddressGuard, Resolver } from '../../src/webhooks/address-guard.js';
-import { POLICY } from '../../src/webhooks/policy.js';
-import { Transport } from '../../src/webhooks/transport.js';
+import { AddressGuard, Resolver } from '../../src/features/webhooks/address-guard.js';
+import { POLICY } from '../../src/features/webhooks/policy.js';
+import { Transport } from '../../src/features/webhooks/transport.js';
 import { type Api, ok } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';
 import { addEvents, deliveries, startReceiver, subscribe } from './support.js';

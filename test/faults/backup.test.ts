@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { backUp, restore } from '../../src/cluster/backup.js';
+import { backUp, restore } from '../../src/hosts/cluster/backup.js';
 import { TestDatabase } from '../support/database.js';
 import { startPostgres } from '../support/servers.js';
 import { eventually, startService } from '../support/service.js';

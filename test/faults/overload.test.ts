@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Engine } from '../../src/engine/engine.js';
 import { reserve } from '../../src/inventory/commands/reserve.js';
-import { Shedder } from '../../src/platform/http/shedder.js';
+import { Shedder } from '../../src/hosts/server/shedder.js';
 import { ok } from '../support/api.js';
 import { eventually, startService } from '../support/service.js';
 import { untilWaitedFor } from './item-lock.js';

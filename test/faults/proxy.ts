@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { ENGINE_APPLICATION } from '../../src/engine/sql/begin.js';
-import { statement } from '../../src/engine/sql/statement.js';
+import { ENGINE_APPLICATION } from '../../src/platform/database/begin.js';
+import { statement } from '../../src/platform/database/statement.js';
 
 const COMMIT = statement('COMMIT').name;
 

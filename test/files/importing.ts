@@ -1,4 +1,4 @@
-import { ImportWorker } from '../../src/imports/import-worker.js';
+import { ImportWorker } from '../../src/features/imports/import-worker.js';
 import { type Api, ok } from '../support/api.js';
 import type { Service } from '../support/service.js';
 

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { once } from 'node:events';
 import { json } from 'node:stream/consumers';
 import writeXlsx from 'write-excel-file/node';
-import { FORGET_IMPORTS } from '../../src/imports/import-worker.js';
+import { FORGET_IMPORTS } from '../../src/features/imports/import-worker.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { ADMIN_KEY, type Api, ok } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';

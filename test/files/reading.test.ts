@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import writeXlsx from 'write-excel-file/node';
-import { readDate, readInstant } from '../../src/imports/reading/dates.js';
-import { readQuantity } from '../../src/imports/reading/numbers.js';
-import { BadValue, FileTooLarge } from '../../src/imports/reading/remarks.js';
-import { guardText, unguardText } from '../../src/imports/reading/spreadsheet-text.js';
-import { openStockFile } from '../../src/imports/reading/stock-file.js';
+import { readDate, readInstant } from '../../src/features/imports/reading/dates.js';
+import { readQuantity } from '../../src/features/imports/reading/numbers.js';
+import { BadValue, FileTooLarge } from '../../src/features/imports/reading/remarks.js';
+import { guardText, unguardText } from '../../src/platform/spreadsheet-text.js';
+import { openStockFile } from '../../src/features/imports/reading/stock-file.js';
 import { inlineCells, rawWorkbook } from './workbooks.js';
 
 const LIMITS = { maxBytes: 1e6, maxRows: 10_000, maxQuantity: 1e9, maxCodeLength: 128, maxNameLength: 500 };

@@ -1,4 +1,4 @@
-import { ImportWorker } from '../../src/imports/import-worker.js';
+import { ImportWorker } from '../../src/features/imports/import-worker.js';
 import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually, QUEUES, spawnService, startService } from '../support/service.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Engine } from '../../src/engine/engine.js';
 import { readReservations } from '../../src/inventory/commands/read-reservations.js';
-import { Refusal } from '../../src/inventory/refusal.js';
+import { Refusal } from '../../src/refusal.js';
 import { startService } from '../support/service.js';
 import { commandOf } from './commands.js';
 import { compare } from './reference/world.js';

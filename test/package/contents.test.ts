@@ -10,7 +10,7 @@ test('stockhold/client loads with the server and its dependencies taken away', (
   const bare = mkdtempSync(join(tmpdir(), 'client-'));
   const needed = [
     'package.json',
-    'dist/src/client',
+    'dist/packages/client/src',
     'node_modules/openapi-fetch',
     'node_modules/standardwebhooks',
   ];

@@ -1,5 +1,5 @@
 import { Engine } from '../../src/engine/engine.js';
-import { EXPIRE_HOLDS } from '../../src/expiry/hold-expiry.js';
+import { EXPIRE_HOLDS } from '../../src/features/expiry/hold-expiry.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { openShop, verdictOf } from '../api/fixtures.js';
 import { ok, type Response } from '../support/api.js';

@@ -8,14 +8,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { newestServer } from '../../src/cluster/binaries.js';
+import { newestServer } from '../../src/hosts/cluster/binaries.js';
 import {
   failureWithLog,
   initialise,
   launch,
   serverAccount,
   SUPERUSER,
-} from '../../src/cluster/postgres-server.js';
+} from '../../src/hosts/cluster/postgres-server.js';
 
 export interface TestServer {
   url: string;

@@ -6,7 +6,7 @@ import { type Config, configOf } from '../../src/platform/config.js';
 import { ADMIN_KEY, Api } from './api.js';
 import { TestDatabase } from './database.js';
 
-export const CLI = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/src/hosts/cli/main.js', import.meta.url));
 
 /** For `describe.each`: the settings that choose each queue back end. */
 export const QUEUES: [string, Partial<Config>][] = [
@@ -16,7 +16,7 @@ export const QUEUES: [string, Partial<Config>][] = [
 
 /** The service in this process. Unless `role` says otherwise it runs no jobs, so nothing happens by itself. */
 export async function startService(settings: Partial<Config> = {}, database?: TestDatabase) {
-  const { createServer } = await import('../../src/server.js');
+  const { createServer } = await import('../../src/hosts/server/server.js');
   const db = database ?? (await TestDatabase.create());
   const defaults = { role: 'api', databaseUrl: db.url, adminKey: ADMIN_KEY, logLevel: 'error' };
   const app = await createServer(configOf({ ...defaults, ...settings }));

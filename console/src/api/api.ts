@@ -1,7 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
-import { createClient, RefusedError, UnknownOutcomeError } from '../../../src/client/index';
+import { createClient, RefusedError, UnknownOutcomeError } from '../../../packages/client/src/index';
 
-export * from '../../../src/client/index';
+export * from '../../../packages/client/src/index';
 
 /** The cookie signs each call in. Someone is waiting, so it gives up sooner than a server would. */
 export const api = createClient({ url: '', retries: 2 });

@@ -1,5 +1,5 @@
 import type { Item } from '../../inventory/records.js';
-import { type Fields, IGNORE, statement } from './statement.js';
+import { type Fields, IGNORE, statement } from '../../platform/database/statement.js';
 
 // $1: the SKUs named. $2: the reservations named.
 const COMPONENTS = `SELECT kit.sku AS name, part ->> 'sku' AS sku

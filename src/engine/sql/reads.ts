@@ -16,7 +16,7 @@ import {
   type OrderRow,
 } from './rows.js';
 import { liveOwnerOf } from './snapshot.js';
-import { type Statement, statement } from './statement.js';
+import { type Statement, statement } from '../../platform/database/statement.js';
 
 /** The SQL behind one kind of question from the rules. All of a batch's questions of a kind go at once. */
 export interface Read<K extends ReadKind> {
@@ -142,7 +142,7 @@ export const READS: { [K in ReadKind]: Read<K> } = {
     },
   ),
 
-  census: read<'census'>(
+  totals: read<'totals'>(
     { sku: 'text' },
     `SELECT json_build_array(location, status, ${dayOf('expires_on')}, sum(on_hand), sum(held), sum(committed))
      FROM (SELECT b.location, b.expires_on, b.on_hand, b.held, b.committed,

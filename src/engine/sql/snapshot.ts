@@ -1,4 +1,4 @@
-import { PATIENT_LOCKS } from './begin.js';
+import { PATIENT_LOCKS } from '../../platform/database/begin.js';
 import { COMPONENT_SKUS, IMPLIED_SKUS } from './items.js';
 import {
   type BalanceRow,
@@ -8,7 +8,7 @@ import {
   UNTRACKED_BALANCES,
   untrackedBalancesIn,
 } from './rows.js';
-import { statement } from './statement.js';
+import { statement } from '../../platform/database/statement.js';
 
 export interface Snapshot {
   micros: number;

@@ -3,7 +3,7 @@ import type { Reservation, StoredRecord } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
 import { compactTableOf, compactValuesOf } from './arrays.js';
 import * as parts from './parts.js';
-import { type Query, type Statement, statement } from './statement.js';
+import { type Query, type Statement, statement } from '../../platform/database/statement.js';
 
 type Share = [part: parts.Part<never>, records: readonly unknown[]];
 type Changes = { [R in StoredRecord as R['kind']]: { fresh: R[]; stored: R[] } };

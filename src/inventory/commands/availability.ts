@@ -1,11 +1,11 @@
 import { backorderRoom } from '../allocation.js';
 import type { Books } from '../books.js';
 import { cartOf, demandOf, drawFrom, partsOf, refuseOverLimit, termsOf, type TermsRequest } from '../cart.js';
-import { census } from '../census.js';
+import { totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { gather } from '../reader.js';
 import type { Line, Terms } from '../records.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { ANY_TERMS } from '../sellable.js';
 import type { Stock } from '../stock.js';
 
@@ -25,10 +25,10 @@ export interface SkuAvailability {
 
 export function availableOf(books: Books, stock: Stock, terms: Terms): number {
   const { item } = stock;
-  if (!item.components) return census(books, stock, terms).available;
+  if (!item.components) return totalsOf(books, stock, terms).available;
   let units = Infinity;
   gather(partsOf({ sku: item.sku, components: item.components }), ({ sku, quantity }) => {
-    units = Math.min(units, Math.floor(census(books, books.stock(sku), terms).available / quantity));
+    units = Math.min(units, Math.floor(totalsOf(books, books.stock(sku), terms).available / quantity));
   });
   return units;
 }
@@ -47,7 +47,7 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
       const [inStock, promisable] = [new Map<string, number>(), new Map<string, number>()];
       gather(demandOf(cart).keys(), (sku) => {
         const stock = books.stock(sku);
-        const { available } = census(books, stock, terms);
+        const { available } = totalsOf(books, stock, terms);
         inStock.set(sku, available);
         promisable.set(sku, available + backorderRoom(stock));
       });

@@ -5,7 +5,7 @@ import { cartOf, refuseOverLimit, skusOf } from '../cart.js';
 import { allocatedOf, drop } from '../claims.js';
 import { owedLines, refuseUnlessHeld } from '../lifecycle.js';
 import type { Balance, Line, Movement, Reservation } from '../records.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 

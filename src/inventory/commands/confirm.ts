@@ -14,7 +14,7 @@ import { invalidState, owedLines, refuseTakenReference, setDeadline, takeReferen
 import { requireNoOverdue } from '../overdue.js';
 import { gather } from '../reader.js';
 import type { Claim, Reservation, Shortage } from '../records.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 

@@ -2,10 +2,10 @@ import { announceExpiry } from '../announce.js';
 import { byLocation, move } from '../balances.js';
 import { sum } from '../claims.js';
 import type { Command } from '../command.js';
-import { dateOf, dayOf } from '../dates.js';
+import { dateOf, dayOf } from '../../dates.js';
 import { refuseLeased } from '../lease.js';
 import type { Lot, LotStatus } from '../records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { settle } from '../shortfall.js';
 
 export interface LotEdit {

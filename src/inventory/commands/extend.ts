@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.js';
 import { announceOrder } from '../announce.js';
 import { owedLines, refuseUnlessHeld, setDeadline } from '../lifecycle.js';
-import { invalidField } from '../refusal.js';
+import { invalidField } from '../../refusal.js';
 import { onReservation, type Target } from './on-reservation.js';
 
 export function extend(target: Target, ttlSeconds: number) {

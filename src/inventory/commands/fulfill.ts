@@ -16,7 +16,7 @@ import { closeIfDone, invalidState } from '../lifecycle.js';
 import { namedLot } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
 import type { Allocation, Balance, Claim, Line, Lot, Reservation } from '../records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { canGive, freeOf, shelfLifeOf, whyUnsellable } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';

@@ -1,5 +1,5 @@
 import type { Command } from '../command.js';
-import { instantOf } from '../dates.js';
+import { instantOf } from '../../dates.js';
 import { liveLease, refuseLeased } from '../lease.js';
 import { noSuchItem } from './put-item.js';
 

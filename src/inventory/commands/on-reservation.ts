@@ -2,7 +2,7 @@ import type { Books } from '../books.js';
 import type { Command } from '../command.js';
 import { expireIfDue } from '../lifecycle.js';
 import type { Reservation } from '../records.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { reservationView, type ReservationView } from '../reservation-view.js';
 
 export interface Target {

@@ -1,7 +1,7 @@
 import type { Books } from '../books.js';
 import { partsOf } from '../cart.js';
 import type { Claim, Line, Reservation } from '../records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 
 export interface ParcelLine extends Line {
   lot?: string | null;

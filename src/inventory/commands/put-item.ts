@@ -1,12 +1,12 @@
 import type { Books } from '../books.js';
 import { merged } from '../cart.js';
-import { census } from '../census.js';
+import { totalsOf } from '../totals.js';
 import { type Command, Created } from '../command.js';
-import { instantOf } from '../dates.js';
+import { instantOf } from '../../dates.js';
 import { liveLease, refuseLeased } from '../lease.js';
 import { requireNoOverdue } from '../overdue.js';
 import type { Item, ItemSettings } from '../records.js';
-import { invalidField, quoted, Refusal } from '../refusal.js';
+import { invalidField, quoted, Refusal } from '../../refusal.js';
 import { ANY_TERMS } from '../sellable.js';
 import { settle } from '../shortfall.js';
 import { Stock } from '../stock.js';
@@ -117,7 +117,7 @@ function refuseRestocking(books: Books, stock: Stock, edit: ItemEdit): Refusal |
   const { item } = stock;
   const retracked = edit.tracking !== undefined && edit.tracking !== item.tracking;
   if (!retracked && !(edit.components && !item.components)) return null;
-  if (census(books, stock, ANY_TERMS).onHand + item.shortfall + item.backordered === 0) return null;
+  if (totalsOf(books, stock, ANY_TERMS).onHand + item.shortfall + item.backordered === 0) return null;
   requireNoOverdue(books, stock);
   const change = retracked ? 'change its tracking' : 'become a kit';
   return new Refusal(

@@ -1,5 +1,5 @@
 import type { Command } from '../command.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { reservationView, type ReservationView } from '../reservation-view.js';
 import { type Target, targeted } from './on-reservation.js';
 

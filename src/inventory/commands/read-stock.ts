@@ -1,7 +1,7 @@
 import type { Books } from '../books.js';
-import { census } from '../census.js';
+import { totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
-import { dateOf } from '../dates.js';
+import { dateOf } from '../../dates.js';
 import { EVERYTHING, gather } from '../reader.js';
 import type { Balance } from '../records.js';
 import { ANY_TERMS, freeOf, whyUnsellable } from '../sellable.js';
@@ -9,12 +9,12 @@ import { byPickRank, type Stock } from '../stock.js';
 import { availableOf } from './availability.js';
 import { noSuchItem } from './put-item.js';
 
-export type StockTotals = ReturnType<typeof totalsOf>;
+export type StockTotals = ReturnType<typeof figuresOf>;
 export type BalanceView = ReturnType<typeof balanceView>;
 export type StockView = StockTotals & { lots: BalanceView[] };
 
-function totalsOf(books: Books, stock: Stock) {
-  const { onHand, unavailable } = census(books, stock, ANY_TERMS);
+function figuresOf(books: Books, stock: Stock) {
+  const { onHand, unavailable } = totalsOf(books, stock, ANY_TERMS);
   const { sku, safetyStock, shortfall, backordered } = stock.item;
   return {
     sku,
@@ -54,7 +54,7 @@ export function readStock(sku: string, limit = Infinity): Command<StockView> {
     decide(books) {
       const stock = books.findStock(sku);
       if (!stock) return noSuchItem(sku);
-      const totals = totalsOf(books, stock);
+      const totals = figuresOf(books, stock);
       const ask = { sku, limit: Math.min(limit, EVERYTHING) };
       if (stock.tracked && books.reader.get('balances', ask) < ask.limit)
         books.reader.deepen('balances', ask);
@@ -71,7 +71,7 @@ export function readTotals(skus: string[]): Command<StockTotals[]> {
     lines: skus.map((sku) => ({ sku })),
     decide(books) {
       const totals: StockTotals[] = [];
-      gather(skus, (sku) => totals.push(totalsOf(books, books.stock(sku))));
+      gather(skus, (sku) => totals.push(figuresOf(books, books.stock(sku))));
       return totals;
     },
   };

@@ -4,7 +4,7 @@ import { kitOf, merged, owedOf, partsOf } from '../cart.js';
 import { claimKey, claimsByKey, drop, openOf } from '../claims.js';
 import { closeIfDone, invalidState } from '../lifecycle.js';
 import type { Line, Reservation } from '../records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { reservationView } from '../reservation-view.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';

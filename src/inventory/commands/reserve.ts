@@ -4,7 +4,7 @@ import { cartOf, refuseOverLimit, skusOf, termsOf, type TermsRequest } from '../
 import type { Command } from '../command.js';
 import { owedLines, refuseTakenReference, takeReference } from '../lifecycle.js';
 import type { Line, Reservation } from '../records.js';
-import { Refusal } from '../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { reservationView, type ReservationView } from '../reservation-view.js';
 
 export interface ReserveRequest extends TermsRequest {

@@ -5,7 +5,7 @@ import { inPickOrder, sum } from '../claims.js';
 import { invalidState } from '../lifecycle.js';
 import { notTracked } from '../lots.js';
 import { type Allocation, type Claim, type Line, QUARANTINE_LOCATION } from '../records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 import { type Parcel, type ParcelLine, unpack } from './parcel.js';

@@ -5,7 +5,7 @@ import type { Command } from '../command.js';
 import { namedLot, stockToAdjust } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
 import type { Line } from '../records.js';
-import { invalidField, Refusal } from '../refusal.js';
+import { invalidField, Refusal } from '../../refusal.js';
 import { freeOf } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
 import type { AdjustedLine } from './adjust.js';

@@ -3,8 +3,8 @@ import pg from 'pg';
 import { DataSource, MigrationExecutor } from 'typeorm';
 import { MIGRATIONS } from '../../../migrations/index.js';
 import type { Config } from '../config.js';
-import * as entities from './entities.js';
-import { Lifeline } from './lifeline.js';
+import * as entities from '../../store/entities.js';
+import { ConnectionWatch } from './connection-watch.js';
 
 export const APPLICATION = 'stockhold';
 
@@ -16,7 +16,7 @@ export class Database extends DataSource implements OnApplicationShutdown {
   installationId!: string;
 
   private constructor(
-    readonly lifeline: Lifeline,
+    readonly watch: ConnectionWatch,
     poolSize: number,
   ) {
     super({
@@ -27,14 +27,14 @@ export class Database extends DataSource implements OnApplicationShutdown {
       migrations: MIGRATIONS,
       installExtensions: false,
       poolErrorHandler: () => undefined,
-      extra: { ...lifeline.poolOptions(APPLICATION), max: poolSize },
+      extra: { ...watch.poolOptions(APPLICATION), max: poolSize },
     });
   }
 
   static async open({ databaseUrl, poolSize }: Pick<Config, 'databaseUrl' | 'poolSize'>): Promise<Database> {
-    const database = new Database(new Lifeline(databaseUrl), poolSize);
+    const database = new Database(new ConnectionWatch(databaseUrl), poolSize);
     await database.initialize().catch(async (cause: unknown) => {
-      await database.lifeline.close();
+      await database.watch.close();
       const { message, code } = cause as NodeJS.ErrnoException;
       throw new Error(`Cannot connect to PostgreSQL: ${message || code!}`, { cause });
     });
@@ -55,7 +55,7 @@ export class Database extends DataSource implements OnApplicationShutdown {
 
   override async destroy(): Promise<void> {
     await super.destroy();
-    await this.lifeline.close();
+    await this.watch.close();
   }
 
   async onApplicationShutdown(): Promise<void> {

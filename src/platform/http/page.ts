@@ -1,6 +1,6 @@
 import { isUUID } from 'class-validator';
-import { dayOf } from '../../inventory/dates.js';
-import { invalidField } from '../../inventory/refusal.js';
+import { dayOf } from '../../dates.js';
+import { invalidField } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Failure } from '../failure.js';
 import { About, Default, isName, Optional, Text, Uuid, Whole } from '../validation/fields.js';

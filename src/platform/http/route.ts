@@ -1,7 +1,6 @@
 import { applyDecorators, createParamDecorator, HttpCode } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
-import type { Sender } from '../../engine/idempotency.js';
 import type { Dto } from '../validation/fields.js';
 
 export const SCOPES = ['read', 'checkout', 'warehouse', 'admin'] as const;
@@ -12,7 +11,8 @@ export interface Identity {
   scope: Scope;
 }
 
-export interface Caller extends Identity, Sender {
+export interface Caller extends Identity {
+  idempotency?: { key: string; fingerprint: string } | undefined;
   leaseToken?: string | undefined;
 }
 
@@ -56,7 +56,7 @@ declare module 'fastify' {
 export const Route = (spec: RouteSpec) =>
   applyDecorators(HttpCode(spec.status ?? 200), RouteConfig({ spec }));
 
-export const Who = createParamDecorator(
+export const CurrentCaller = createParamDecorator(
   (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,
 );
 

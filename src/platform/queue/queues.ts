@@ -115,7 +115,7 @@ export class Queues implements BeforeApplicationShutdown {
 
   private options(): { connection: Redis; prefix?: string } {
     const { redisUrl } = this.config;
-    if (!redisUrl) return { connection: this.database.lifeline.poolOptions('stockhold-queue') as never };
+    if (!redisUrl) return { connection: this.database.watch.poolOptions('stockhold-queue') as never };
     this.redis ??= new Redis(redisUrl, {
       maxRetriesPerRequest: null,
       retryStrategy: () => RETRY_MS,

@@ -16,7 +16,7 @@ import {
   ValidateBy,
   type ValidationOptions,
 } from 'class-validator';
-import { dayOf } from '../../inventory/dates.js';
+import { dayOf } from '../../dates.js';
 import { LIMITS } from '../../limits.js';
 
 export { IsOptional as Optional } from 'class-validator';

@@ -2,7 +2,7 @@ import { Ajv, type ErrorObject } from 'ajv';
 import addFormats from 'ajv-formats';
 import type { DataValidateFunction } from 'ajv/dist/types/index.js';
 import { isUUID } from 'class-validator';
-import { invalidField, type Refusal } from '../../inventory/refusal.js';
+import { invalidField, type Refusal } from '../../refusal.js';
 import type { Dto } from './fields.js';
 import { type Check, type Dialect, schemaOf } from './schema.js';
 

@@ -1,0 +1,3982 @@
+// Written by `npm run openapi` from the server's routes. Do not edit.
+import type { CallOptions, Listing, Result, Route, Upload } from './types.js';
+
+export interface paths {
+    "/v1/reservations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List reservations, newest first unless asked otherwise
+         * @description Scopes: read, checkout, warehouse, admin.
+         */
+        get: operations["listReservations"];
+        put?: never;
+        /**
+         * Hold stock for a cart: all lines or none
+         * @description Scopes: checkout, admin.
+         */
+        post: operations["reserve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a reservation
+         * @description Scopes: read, checkout, warehouse, admin.
+         */
+        get: operations["getReservation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace a hold's cart
+         * @description Scopes: checkout, admin.
+         */
+        put: operations["changeLines"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a hold's deadline
+         * @description Scopes: checkout, admin.
+         */
+        post: operations["extend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record payment, even a late one
+         * @description Scopes: checkout, admin.
+         */
+        post: operations["confirm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Free units that have not shipped
+         * @description Scopes: checkout, admin.
+         */
+        post: operations["release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/fulfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record a shipment
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["fulfill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reservations/{id}/returns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take back shipped units
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["returnGoods"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/availability": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What is available of each SKU by itself
+         * @description Scopes: read, checkout, warehouse, admin.
+         */
+        get: operations["checkSkus"];
+        put?: never;
+        /**
+         * What reserve would say; holds nothing
+         * @description Scopes: read, checkout, warehouse, admin.
+         */
+        post: operations["checkCart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{sku}/stock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * An item's stock by location and lot
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getStock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/stock/adjustments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Receive, count or write off: all lines or none
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["adjustStock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/stock/transfers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move unallocated units to another location
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["transferStock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/movements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The ledger, newest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listMovements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Check every counter against the ledger and open allocations
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/lots": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List lots, earliest expiry first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listLots"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{sku}/lots/{lot}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Quarantine, recall, reinstate or redate a lot
+         * @description Scopes: warehouse, admin.
+         */
+        patch: operations["editLot"];
+        trace?: never;
+    };
+    "/v1/items/{sku}/lots/{lot}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every order that holds or has received the lot
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["traceLot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search items, with their stock
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listItems"];
+        put?: never;
+        /**
+         * Create an item with the next free code
+         * @description Scopes: admin.
+         */
+        post: operations["createItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{sku}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read an item
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getItem"];
+        /**
+         * Create an item, or change the fields given
+         * @description Scopes: admin.
+         */
+        put: operations["putItem"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{sku}/lease": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Take or renew the sole right to count or edit an item
+         * @description Scopes: warehouse, admin.
+         */
+        put: operations["takeLease"];
+        post?: never;
+        /**
+         * End a lease
+         * @description Scopes: warehouse, admin.
+         */
+        delete: operations["endLease"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/locations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List locations
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listLocations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/locations/{code}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Create a location, or change the fields given
+         * @description Scopes: admin.
+         */
+        put: operations["putLocation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/stock.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * On hand by location and lot, in a file that can be imported
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportStock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/movements.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The ledger, newest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportMovements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/trace.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every order that holds or has received a lot
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportTrace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List imports, newest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listImports"];
+        put?: never;
+        /**
+         * Import a CSV, TSV or XLSX stock file, or check one with a dry run
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["createImport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * An import's progress
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getImport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/imports/{id}/remarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * All of an import's notes or problems
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listImportRemarks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List webhooks, with their backlogs
+         * @description Scopes: admin.
+         */
+        get: operations["listWebhooks"];
+        put?: never;
+        /**
+         * Send events to a URL from now on
+         * @description Scopes: admin.
+         */
+        post: operations["createWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a webhook
+         * @description Scopes: admin.
+         */
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a webhook and its deliveries
+         * @description Scopes: admin.
+         */
+        delete: operations["deleteWebhook"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit, pause or resume a webhook
+         * @description Scopes: admin.
+         */
+        patch: operations["updateWebhook"];
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/rotate-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a new signing secret
+         * @description Scopes: admin.
+         */
+        post: operations["rotateWebhookSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a webhook's deliveries, newest first
+         * @description Scopes: admin.
+         */
+        get: operations["listDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/deliveries/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a delivery again now
+         * @description Scopes: admin.
+         */
+        post: operations["retryDelivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send all of a webhook's dead deliveries again
+         * @description Scopes: admin.
+         */
+        post: operations["retryDeadDeliveries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/deliveries/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up on a webhook's dead deliveries, so that they can be pruned
+         * @description Scopes: admin.
+         */
+        post: operations["discardDeadDeliveries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow every change, oldest first
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the keys that work
+         * @description Scopes: admin.
+         */
+        get: operations["listKeys"];
+        put?: never;
+        /**
+         * Make an API key
+         * @description Scopes: admin.
+         */
+        post: operations["createKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a key, in every process within 5 s
+         * @description Scopes: admin.
+         */
+        delete: operations["revokeKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who is calling
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getSession"];
+        put?: never;
+        /**
+         * Exchange the request's key for the console's cookie, which lasts 12 hours
+         * @description Scopes: read, warehouse, admin.
+         */
+        post: operations["signIn"];
+        /**
+         * End the cookie's session
+         * @description Scopes: read, warehouse, admin.
+         */
+        delete: operations["signOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Holds, payments and expiries over time, and what needs attention
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/scan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The item, lot and expiry date that a barcode stands for
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["scan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/item-names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The names of up to 500 items
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["nameItems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Metrics for Prometheus
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the process is running */
+        get: operations["checkHealth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether PostgreSQL can be written to */
+        get: operations["checkReady"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Allocation: {
+            sku: string;
+            location: string;
+            lot: string | null;
+            expiresOn: string | null;
+            /** @description Set aside here, including what has shipped. */
+            quantity: number;
+            fulfilled: number;
+            returned: number;
+        };
+        ReservationLine: {
+            sku: string;
+            quantity: number;
+            /** @description With allowPartial: what was asked for. */
+            requested?: number;
+            fulfilled: number;
+            released: number;
+            returned: number;
+            /** @description Units that were allocated and then lost. */
+            shortfall: number;
+            /** @description Units accepted without stock. */
+            backordered: number;
+            allocations: components["schemas"]["Allocation"][];
+        };
+        Reservation: {
+            /** Format: uuid */
+            id: string;
+            reference: string | null;
+            /** @enum {string} */
+            status: "held" | "confirmed" | "fulfilled" | "released" | "expired";
+            /** @description Rises when the cart changes. */
+            version: number;
+            /** @description Paid after the hold had expired. */
+            late: boolean;
+            metadata: {
+                [key: string]: unknown;
+            };
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            expiresAt: string | null;
+            lines: components["schemas"]["ReservationLine"][];
+        };
+        Line: {
+            sku: string;
+            quantity: number;
+        };
+        Reserve: {
+            lines: components["schemas"]["Line"][];
+            /** @description Use only these locations, in this order. */
+            locations?: string[];
+            /** @description Raises the items' own minimum. */
+            minShelfLifeDays?: number;
+            /** @description Your order or cart number. Only one live reservation may have it. */
+            reference?: string | null;
+            /** @description How long the hold lasts unpaid; 30 minutes unless configured. */
+            ttlSeconds?: number;
+            /** @description Lower each line to what there is. */
+            allowPartial?: boolean;
+            metadata?: {
+                [key: string]: unknown;
+            };
+        };
+        FieldError: {
+            path: string;
+            message: string;
+        };
+        Unavailable: {
+            held: number;
+            committed: number;
+            expired: number;
+            shortDated: number;
+            /** @description In a quarantined or recalled lot, or at a location that does not sell. */
+            quarantined: number;
+            /** @description At a location that the request left out. */
+            elsewhere: number;
+            safetyStock: number;
+        };
+        Shortage: {
+            sku: string;
+            requested: number;
+            available: number;
+            /** @description Where the item's other units are. */
+            unavailable: components["schemas"]["Unavailable"];
+        };
+        FileProblem: {
+            /** @description As a spreadsheet numbers it. */
+            row: number | null;
+            /** @description Its heading. */
+            column: string | null;
+            message: string;
+        };
+        Problem: {
+            title: string;
+            status: number;
+            /** @enum {string} */
+            code: "invalid_request" | "idempotency_key_required" | "unauthorized" | "forbidden" | "not_found" | "insufficient_stock" | "reservation_expired" | "reference_in_use" | "invalid_state" | "stale_count" | "stale_version" | "lot_not_sellable" | "item_leased" | "cursor_expired" | "too_large" | "unknown_sku" | "unknown_location" | "unknown_lot" | "lot_required" | "lot_mismatch" | "quantity_exceeded" | "idempotency_key_reused" | "invalid_file" | "internal_error" | "overloaded" | "unavailable";
+            detail: string;
+            errors?: components["schemas"]["FieldError"][];
+            shortages?: components["schemas"]["Shortage"][];
+            /**
+             * Format: uuid
+             * @description With reference_in_use: the reservation that has it.
+             */
+            reservationId?: string;
+            /** @description With invalid_file: the first ones. */
+            problems?: components["schemas"]["FileProblem"][];
+            problemCount?: number;
+            sku?: string;
+            /** @description With item_leased: who holds the lease. */
+            owner?: string;
+            /** @description With stale_version: the current one. */
+            version?: number;
+            /** @description With stale_count: the current figure. */
+            onHand?: number;
+        };
+        Cart: {
+            lines: components["schemas"]["Line"][];
+        };
+        Extend: {
+            /** @description From now. */
+            ttlSeconds: number;
+        };
+        Confirm: {
+            /** @description The version of the cart that was paid for. */
+            expectedVersion?: number;
+        };
+        Release: {
+            /** @description Left out: all that has not shipped. */
+            lines?: components["schemas"]["Line"][];
+        };
+        PickedLine: {
+            sku: string;
+            quantity: number;
+            /** @description The lot or serial number, for tracked goods. */
+            lot?: string | null;
+            location?: string;
+        };
+        Fulfill: {
+            /** @description What was picked. Left out: the whole order. */
+            lines?: components["schemas"]["PickedLine"][];
+        };
+        LotLine: {
+            sku: string;
+            quantity: number;
+            /** @description The lot or serial number, for tracked goods. */
+            lot?: string | null;
+        };
+        Return: {
+            lines: components["schemas"]["LotLine"][];
+            /** @description Left out: quarantine for tracked goods, and where they left for others. */
+            location?: string;
+        };
+        LineAvailability: {
+            sku: string;
+            requested: number;
+            available: number;
+            /** @description Further units that would be accepted as a backorder. */
+            backorderable: number;
+        };
+        CartAvailability: {
+            ok: boolean;
+            /**
+             * @description What reserve would answer.
+             * @enum {string|null}
+             */
+            refusal: "insufficient_stock" | "quantity_exceeded" | null;
+            lines: components["schemas"]["LineAvailability"][];
+        };
+        CartWithTerms: {
+            lines: components["schemas"]["Line"][];
+            /** @description Use only these locations, in this order. */
+            locations?: string[];
+            /** @description Raises the items' own minimum. */
+            minShelfLifeDays?: number;
+        };
+        SkuAvailability: {
+            sku: string;
+            /** @description Null for an unknown SKU. */
+            available: number | null;
+        };
+        SkusAvailability: {
+            data: components["schemas"]["SkuAvailability"][];
+        };
+        Balance: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            location: string;
+            lot: string | null;
+            expiresOn: string | null;
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            available: number;
+            /** @enum {string|null} */
+            unsellableBecause: "expired" | "quarantined" | "shortDated" | null;
+        };
+        Stock: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            sku: string;
+            /** @description Unallocated units that are expired, short-dated or quarantined. */
+            unsellable: number;
+            safetyStock: number;
+            shortfall: number;
+            backordered: number;
+            available: number;
+            unavailable: components["schemas"]["Unavailable"];
+            /** @description Every balance that is not empty, earliest expiry first. */
+            lots: components["schemas"]["Balance"][];
+        };
+        AdjustedLine: {
+            sku: string;
+            location: string;
+            lot: string | null;
+            delta: number;
+            onHand: number;
+            /** @description A later count had already been recorded. */
+            skipped?: boolean;
+        };
+        Adjustment: {
+            /** Format: uuid */
+            id: string;
+            lines: components["schemas"]["AdjustedLine"][];
+        };
+        AdjustmentLine: {
+            sku?: string;
+            /** @description A GS1 string, raw or bracketed, in place of `sku`, `lot` and `expiresOn`. */
+            barcode?: string;
+            /** @description `main` unless given. */
+            location?: string;
+            lot?: string | null;
+            /** @description Required for a new lot; null if it has no expiry date. */
+            expiresOn?: string | null;
+            delta?: number;
+            /** @description A count, in place of `delta`. Needs `expected` or `asOf`. */
+            setTo?: number;
+            /** @description The on hand that you saw. Null overwrites. */
+            expected?: number | null;
+            /**
+             * Format: date-time
+             * @description When the count was true. Later movements are applied on top.
+             */
+            asOf?: string;
+        };
+        Adjust: {
+            /** @description Your document number, kept in the ledger. */
+            reference?: string | null;
+            note?: string | null;
+            /** @enum {string} */
+            reason: "received" | "counted" | "damaged" | "expired" | "lost" | "found" | "correction";
+            lines: components["schemas"]["AdjustmentLine"][];
+        };
+        Transfer: {
+            /** Format: uuid */
+            id: string;
+            from: string;
+            to: string;
+            lines: components["schemas"]["LotLine"][];
+        };
+        TransferRequest: {
+            /** @description Your document number, kept in the ledger. */
+            reference?: string | null;
+            note?: string | null;
+            from: string;
+            to: string;
+            lines: components["schemas"]["LotLine"][];
+        };
+        Movement: {
+            id: number;
+            /** Format: date-time */
+            createdAt: string;
+            /** @enum {string} */
+            kind: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed";
+            sku: string;
+            location: string;
+            lot: string | null;
+            /** @description The change in on hand. */
+            delta: number;
+            heldDelta: number;
+            committedDelta: number;
+            /** @description The client that did it, or `system` for expiry. */
+            client: string;
+            /** Format: uuid */
+            reservationId: string | null;
+            /** @description The adjustment, transfer or import. */
+            causeId: string | null;
+            /** @enum {string|null} */
+            reason: "received" | "counted" | "damaged" | "expired" | "lost" | "found" | "correction" | null;
+            reference: string | null;
+            note: string | null;
+        };
+        AuditProblem: {
+            sku: string;
+            location: string | null;
+            lot: string | null;
+            /** @enum {string} */
+            counter: "onHand" | "held" | "committed" | "shortfall" | "backordered";
+            recorded: number;
+            expected: number;
+            /** @enum {string} */
+            against: "ledger" | "allocations";
+        };
+        Audit: {
+            ok: boolean;
+            /** @description The first 1,000. */
+            problems: components["schemas"]["AuditProblem"][];
+        };
+        Lot: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            sku: string;
+            lot: string;
+            expiresOn: string | null;
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            note: string | null;
+        };
+        LotEdit: {
+            /** @enum {string} */
+            status?: "active" | "quarantined" | "recalled";
+            expiresOn?: string | null;
+            note?: string | null;
+        };
+        Trace: {
+            /** Format: uuid */
+            reservationId: string;
+            reference: string | null;
+            /** @enum {string} */
+            status: "held" | "confirmed" | "fulfilled" | "released" | "expired";
+            /** @description Of this lot, set aside or shipped. */
+            quantity: number;
+            fulfilled: number;
+            returned: number;
+        };
+        Component: {
+            sku: string;
+            quantity: number;
+        };
+        LeaseHolder: {
+            owner: string;
+            /** Format: date-time */
+            expiresAt: string;
+        };
+        StockTotals: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            sku: string;
+            /** @description Unallocated units that are expired, short-dated or quarantined. */
+            unsellable: number;
+            safetyStock: number;
+            shortfall: number;
+            backordered: number;
+            available: number;
+            unavailable: components["schemas"]["Unavailable"];
+        };
+        ListedItem: {
+            sku: string;
+            name: string | null;
+            /** @enum {string} */
+            tracking: "none" | "lot" | "serial";
+            gtin: string | null;
+            minShelfLifeDays: number;
+            safetyStock: number;
+            lowStockThreshold: number | null;
+            backorderLimit: number;
+            maxPerReservation: number | null;
+            components: components["schemas"]["Component"][] | null;
+            lease: components["schemas"]["LeaseHolder"] | null;
+            stock: components["schemas"]["StockTotals"];
+        };
+        Item: {
+            sku: string;
+            name: string | null;
+            /** @enum {string} */
+            tracking: "none" | "lot" | "serial";
+            gtin: string | null;
+            minShelfLifeDays: number;
+            safetyStock: number;
+            lowStockThreshold: number | null;
+            backorderLimit: number;
+            maxPerReservation: number | null;
+            components: components["schemas"]["Component"][] | null;
+            lease: components["schemas"]["LeaseHolder"] | null;
+        };
+        ItemEdit: {
+            name?: string | null;
+            /**
+             * @description Can change only while the item has no stock.
+             * @enum {string}
+             */
+            tracking?: "none" | "lot" | "serial";
+            gtin?: string | null;
+            minShelfLifeDays?: number;
+            /** @description Kept from new carts. */
+            safetyStock?: number;
+            /** @description `stock.low` is sent when available falls to this. */
+            lowStockThreshold?: number | null;
+            /** @description Units that may be promised without stock, over all reservations. */
+            backorderLimit?: number;
+            maxPerReservation?: number | null;
+            /** @description Makes the item a kit. */
+            components?: components["schemas"]["Component"][] | null;
+        };
+        Lease: {
+            owner: string;
+            /** Format: date-time */
+            expiresAt: string;
+            token: string;
+        };
+        LeaseRequest: {
+            /** @description 300 unless given. */
+            ttlSeconds?: number;
+            /** @description How long to wait for someone else's lease to end. */
+            waitSeconds?: number;
+            /** @description Who is counting; the key's client unless given. */
+            owner?: string;
+        };
+        Location: {
+            code: string;
+            name: string | null;
+            timeZone: string;
+            priority: number;
+            sellable: boolean;
+        };
+        LocationEdit: {
+            name?: string | null;
+            /** @description An IANA name. Lots there expire at its midnight. For a new location, that of `main` unless given. */
+            timeZone?: string;
+            /** @description Lowest first. For a new location, 100 unless given; `main` starts at 0. */
+            priority?: number;
+            sellable?: boolean;
+        };
+        ImportRemark: {
+            /** @description As a spreadsheet numbers it. */
+            row: number | null;
+            /** @description Its heading. */
+            column: string | null;
+            message: string;
+        };
+        ImportColumn: {
+            heading: string;
+            /**
+             * @description Null: the column is ignored.
+             * @enum {string|null}
+             */
+            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "on_hand" | "available" | "as_of" | null;
+            /** @description The location that the column counts, as it names it. */
+            location: string | null;
+        };
+        ImportLocation: {
+            /** @description As the file spells it. */
+            name: string;
+            /** @description Null: unknown; map it with `locationMap`. */
+            code: string | null;
+        };
+        ImportSummary: {
+            newItems: number;
+            newLots: number;
+            /** @description Balances whose on hand rises. */
+            increased: number;
+            decreased: number;
+            unchanged: number;
+            /** @description Stocked balances at the file's locations that it leaves out. */
+            missing: number;
+            unitsAdded: number;
+            unitsRemoved: number;
+        };
+        ImportChange: {
+            /** @description Null: the file leaves the balance out. */
+            row: number | null;
+            sku: string;
+            location: string;
+            lot: string | null;
+            /** @description As read from the file. */
+            expiresOn: string | null;
+            before: number;
+            after: number;
+        };
+        Import: {
+            /**
+             * Format: uuid
+             * @description A dry run is not stored, so its id cannot be looked up.
+             */
+            id: string;
+            /**
+             * @description A dry run is `checked`, or `invalid` if the import would be refused.
+             * @enum {string}
+             */
+            status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
+            /** @enum {string} */
+            mode: "set" | "add";
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt: string | null;
+            /** @description Below the headings, empty ones aside. */
+            rows: number;
+            /** @description Rows applied so far. */
+            applied: number;
+            skipped: number;
+            percent: number;
+            noteCount: number;
+            problemCount: number;
+            /** @description The first 1,000. */
+            notes: components["schemas"]["ImportRemark"][];
+            /** @description The first 1,000. */
+            problems: components["schemas"]["ImportRemark"][];
+            /** @enum {string} */
+            format: "csv" | "xlsx";
+            sheet: string | null;
+            headerRow: number;
+            columns: components["schemas"]["ImportColumn"][];
+            locations: components["schemas"]["ImportLocation"][];
+            /** @description As things stood when the file was checked. */
+            summary: components["schemas"]["ImportSummary"];
+            /** @description The first 100. */
+            changes: components["schemas"]["ImportChange"][];
+        };
+        ImportProgress: {
+            /**
+             * Format: uuid
+             * @description A dry run is not stored, so its id cannot be looked up.
+             */
+            id: string;
+            /**
+             * @description A dry run is `checked`, or `invalid` if the import would be refused.
+             * @enum {string}
+             */
+            status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
+            /** @enum {string} */
+            mode: "set" | "add";
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            finishedAt: string | null;
+            /** @description Below the headings, empty ones aside. */
+            rows: number;
+            /** @description Rows applied so far. */
+            applied: number;
+            skipped: number;
+            percent: number;
+            noteCount: number;
+            problemCount: number;
+        };
+        WebhookWithSecret: {
+            /** Format: uuid */
+            id: string;
+            url: string;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description: string | null;
+            enabled: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Deliveries still to be made. Counting stops at 100000. */
+            pending: number;
+            /** @description Deliveries that ran out of retries. Counting stops at 100000. */
+            dead: number;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /**
+             * Format: date-time
+             * @description Set while no attempt succeeds.
+             */
+            failingSince: string | null;
+            /** @description Set while no attempt succeeds. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description Set while an old secret still signs.
+             */
+            previousSecretExpiresAt: string | null;
+            /** @description Shown once. Null in a replay. */
+            secret: string | null;
+        };
+        NewWebhook: {
+            /** @description Null for every type. */
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description?: string | null;
+            /** @description While false, nothing is sent and its events wait. */
+            enabled?: boolean;
+            url: string;
+        };
+        Webhook: {
+            /** Format: uuid */
+            id: string;
+            url: string;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description: string | null;
+            enabled: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Deliveries still to be made. Counting stops at 100000. */
+            pending: number;
+            /** @description Deliveries that ran out of retries. Counting stops at 100000. */
+            dead: number;
+            /** Format: date-time */
+            lastDeliveredAt: string | null;
+            /**
+             * Format: date-time
+             * @description Set while no attempt succeeds.
+             */
+            failingSince: string | null;
+            /** @description Set while no attempt succeeds. */
+            lastError: string | null;
+            /**
+             * Format: date-time
+             * @description Set while an old secret still signs.
+             */
+            previousSecretExpiresAt: string | null;
+        };
+        WebhookChanges: {
+            /** @description Null for every type. */
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            description?: string | null;
+            /** @description While false, nothing is sent and its events wait. */
+            enabled?: boolean;
+            url?: string;
+        };
+        SecretRotation: {
+            /**
+             * @description How long deliveries are signed with the old secret as well.
+             * @default 86400
+             */
+            overlapSeconds?: number;
+        };
+        Delivery: {
+            id: string;
+            /** Format: uuid */
+            webhookId: string;
+            /** @description Sent as `webhook-id`. */
+            eventId: string;
+            /** @enum {string} */
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            /**
+             * Format: date-time
+             * @description The event's time.
+             */
+            createdAt: string;
+            /** @enum {string} */
+            status: "pending" | "delivered" | "dead" | "discarded";
+            attempts: number;
+            /** Format: date-time */
+            lastAttemptAt: string | null;
+            /**
+             * Format: date-time
+             * @description The earliest time of the next attempt.
+             */
+            nextAttemptAt: string | null;
+            /** @description The last answer's HTTP status. */
+            lastStatus: number | null;
+            lastError: string | null;
+        };
+        DeliveryCount: {
+            /** @description How many dead deliveries this changed. */
+            count: number;
+        };
+        Event: {
+            /** @description A decimal number that rises in the order in which changes were committed. */
+            id: string;
+            /** @enum {string} */
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            /** Format: date-time */
+            createdAt: string;
+            data: {
+                [key: string]: unknown;
+            };
+        };
+        EventPage: {
+            data: components["schemas"]["Event"][];
+            /** @description Always present: keep it, and ask again with it. */
+            nextCursor: string;
+            /** @description Whether to ask again at once. A page may be short, or empty, and still have more. */
+            hasMore: boolean;
+        };
+        CreatedKey: {
+            /** Format: uuid */
+            id: string;
+            client: string;
+            /** @enum {string} */
+            scope: "read" | "checkout" | "warehouse" | "admin";
+            /** @description The secret's last characters. */
+            hint: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Shown once. Null in a replay, since it is not stored. */
+            secret: string | null;
+        };
+        NewKey: {
+            /** @description Keys of one client share its reservations and idempotency keys. */
+            client: string;
+            /** @enum {string} */
+            scope: "read" | "checkout" | "warehouse" | "admin";
+        };
+        Key: {
+            /** Format: uuid */
+            id: string;
+            client: string;
+            /** @enum {string} */
+            scope: "read" | "checkout" | "warehouse" | "admin";
+            /** @description The secret's last characters. */
+            hint: string;
+            /** Format: date-time */
+            createdAt: string;
+        };
+        Session: {
+            client: string;
+            /** @enum {string} */
+            scope: "read" | "checkout" | "warehouse" | "admin";
+            /**
+             * Format: date-time
+             * @description The clock by which deadlines are judged.
+             */
+            now: string;
+        };
+        Activity: {
+            /** Format: date-time */
+            from: string;
+            held: number;
+            confirmed: number;
+            expired: number;
+        };
+        OverviewCounts: {
+            /** @description Unpaid, and not yet expired. */
+            holds: number;
+            /** @description Paid, with units left to ship. */
+            toShip: number;
+            lowItems: number;
+            outItems: number;
+            /** @description Items that owe units to orders. */
+            shortItems: number;
+            /** @description In stock, and expired or expiring within 30 days. */
+            shortDatedLots: number;
+        };
+        UnitsByExpiry: {
+            expired: number;
+            /** @description From today to 30 days on. */
+            within30: number;
+            /** @description 31 to 90 days on. */
+            within90: number;
+            /** @description 91 to 180 days on. */
+            within180: number;
+            /** @description 181 to 365 days on. */
+            within365: number;
+            later: number;
+        };
+        Overview: {
+            /** @description Equal spans of the period, oldest first. */
+            activity: components["schemas"]["Activity"][];
+            /** @description False while some events are still to be counted by a worker. */
+            activityComplete: boolean;
+            /** @description Each stops at 10000. */
+            counts: components["schemas"]["OverviewCounts"];
+            /** @description On hand in lots that have a date. */
+            unitsByExpiry: components["schemas"]["UnitsByExpiry"];
+        };
+        Scan: {
+            sku: string;
+            name: string | null;
+            /** @enum {string} */
+            tracking: "none" | "lot" | "serial";
+            /** @description The lot or serial number, if the item is tracked. */
+            lot: string | null;
+            expiresOn: string | null;
+        };
+        ItemName: {
+            sku: string;
+            name: string | null;
+        };
+        ItemNames: {
+            /** @description Unknown SKUs are left out. */
+            data: components["schemas"]["ItemName"][];
+        };
+        Health: {
+            /** @enum {string} */
+            status: "ok";
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    listReservations: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                reference?: string;
+                status?: "held" | "confirmed" | "fulfilled" | "released" | "expired";
+                sku?: string;
+                location?: string;
+                first?: "newest" | "oldest";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Reservation"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reserve: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reserve"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getReservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changeLines: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cart"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    extend: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Extend"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Confirm"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    release: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Release"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fulfill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Fulfill"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    returnGoods: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Return"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkSkus: {
+        parameters: {
+            query: {
+                sku: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkusAvailability"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkCart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CartWithTerms"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CartAvailability"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getStock: {
+        parameters: {
+            query?: {
+                /** @description List only the first so many of `lots`. The totals always cover all. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stock"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    adjustStock: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Adjust"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Adjustment"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    transferStock: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TransferRequest"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Transfer"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMovements: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                sku?: string;
+                lot?: string;
+                location?: string;
+                reservationId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Movement"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    audit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audit"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listLots: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                sku?: string;
+                /** @description A lot code, of any item. */
+                lot?: string;
+                status?: "active" | "quarantined" | "recalled";
+                /** @description The short-dated report: lots whose date is before this one. */
+                expiresBefore?: string;
+                /** @description Leave out lots that have nothing on hand. */
+                inStock?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Lot"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editLot: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                sku: string;
+                lot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LotEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lot"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traceLot: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                sku: string;
+                lot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Trace"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listItems: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                /** @description Words that the SKU, name or GTIN contains, in any letter case. */
+                q?: string;
+                /** @description Running low, sold out, or owing units to orders. */
+                attention?: "low" | "out" | "short";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ListedItem"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createItem: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ItemEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putItem: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ItemEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    takeLease: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LeaseRequest"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lease"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endLease: {
+        parameters: {
+            query?: {
+                /** @description Admin only: end it without its token. */
+                force?: boolean;
+            };
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listLocations: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Location"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putLocation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                code: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LocationEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Location"];
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Location"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportStock: {
+        parameters: {
+            query?: {
+                location?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportMovements: {
+        parameters: {
+            query?: {
+                location?: string;
+                sku?: string;
+                lot?: string;
+                reservationId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportTrace: {
+        parameters: {
+            query: {
+                sku: string;
+                lot: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listImports: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ImportProgress"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createImport: {
+        parameters: {
+            query: {
+                /** @description `set`: the figures are counts. `add`: they are deliveries, added to what is there. */
+                mode: "set" | "add";
+                /** @description When the counts were true: an instant, or `now`. `set` needs it for rows with no `as_of`. */
+                asOf?: string;
+                /** @description Check the file and show what would change. */
+                dryRun?: boolean;
+                /** @description Make an item of each unknown SKU. */
+                createItems?: boolean;
+                /** @description Apply the good rows of a file that has problems. */
+                skipInvalid?: boolean;
+                /** @description What becomes of stock that the file leaves out, at the file's locations. */
+                missing?: "keep" | "zero";
+                /** @description For rows that name none; otherwise `main`. */
+                location?: string;
+                /** @description `Heading=field`, `Heading=on_hand@location`, `Heading=available@location` or `Heading=ignore`. */
+                column?: string[];
+                /** @description `Name in the file=location code`. */
+                locationMap?: string[];
+                /** @description The order in dates such as 03/04/2031: `dmy`, `mdy` or `ymd`. */
+                dateFormat?: string;
+                /** @description The decimal mark, which settles `1.200`. */
+                decimal?: "point" | "comma";
+                /** @description Of a text file, such as `windows-1252`; otherwise UTF-8. */
+                encoding?: string;
+                /** @description The sheet to read, where several hold stock. */
+                sheet?: string;
+            };
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+                "text/csv": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getImport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Import"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listImportRemarks: {
+        parameters: {
+            query: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                kind: "notes" | "problems";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ImportRemark"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Webhook"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WebhookChanges"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rotateWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SecretRotation"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookWithSecret"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDeliveries: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "pending" | "delivered" | "dead" | "discarded";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Delivery"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryDelivery: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryDeadDeliveries: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryCount"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discardDeadDeliveries: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryCount"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listEvents: {
+        parameters: {
+            query?: {
+                /** @description The last `nextCursor`, or `now` to skip the past. Without it, the oldest event kept comes first. */
+                cursor?: string;
+                limit?: number;
+                /** @description Only these types. Repeat the parameter for each. */
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listKeys: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Key"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createKey: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewKey"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedKey"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revokeKey: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOverview: {
+        parameters: {
+            query?: {
+                period?: "hour" | "day" | "week";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    scan: {
+        parameters: {
+            query: {
+                /** @description A SKU, a GTIN, or a GS1 string, raw or bracketed. */
+                code: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    nameItems: {
+        parameters: {
+            query: {
+                sku: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemNames"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkReady: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}
+
+export interface Methods {
+    /** Hold stock for a cart: all lines or none. Scopes: checkout, admin. */
+    reserve: (body: components['schemas']['Reserve'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** List reservations, newest first unless asked otherwise. Scopes: read, checkout, warehouse, admin. */
+    listReservations: (query?: operations['listReservations']['parameters']['query'], options?: CallOptions) => Listing<operations['listReservations']['responses'][200]['content']['application/json']>;
+    /** Read a reservation. Scopes: read, checkout, warehouse, admin. */
+    getReservation: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Replace a hold's cart. Scopes: checkout, admin. */
+    changeLines: (id: string, body: components['schemas']['Cart'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Move a hold's deadline. Scopes: checkout, admin. */
+    extend: (id: string, body: components['schemas']['Extend'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Record payment, even a late one. Scopes: checkout, admin. */
+    confirm: (id: string, body?: components['schemas']['Confirm'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Free units that have not shipped. Scopes: checkout, admin. */
+    release: (id: string, body?: components['schemas']['Release'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Record a shipment. Scopes: warehouse, admin. */
+    fulfill: (id: string, body?: components['schemas']['Fulfill'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Take back shipped units. Scopes: warehouse, admin. */
+    returnGoods: (id: string, body: components['schemas']['Return'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** What reserve would say; holds nothing. Scopes: read, checkout, warehouse, admin. */
+    checkCart: (body: components['schemas']['CartWithTerms'], options?: CallOptions) => Promise<Result<components['schemas']['CartAvailability']>>;
+    /** What is available of each SKU by itself. Scopes: read, checkout, warehouse, admin. */
+    checkSkus: (query: operations['checkSkus']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['SkusAvailability']>>;
+    /** An item's stock by location and lot. Scopes: read, warehouse, admin. */
+    getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
+    /** Receive, count or write off: all lines or none. Scopes: warehouse, admin. */
+    adjustStock: (body: components['schemas']['Adjust'], options?: CallOptions) => Promise<Result<components['schemas']['Adjustment']>>;
+    /** Move unallocated units to another location. Scopes: warehouse, admin. */
+    transferStock: (body: components['schemas']['TransferRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Transfer']>>;
+    /** The ledger, newest first. Scopes: read, warehouse, admin. */
+    listMovements: (query?: operations['listMovements']['parameters']['query'], options?: CallOptions) => Listing<operations['listMovements']['responses'][200]['content']['application/json']>;
+    /** Check every counter against the ledger and open allocations. Scopes: read, warehouse, admin. */
+    audit: (options?: CallOptions) => Promise<Result<components['schemas']['Audit']>>;
+    /** List lots, earliest expiry first. Scopes: read, warehouse, admin. */
+    listLots: (query?: operations['listLots']['parameters']['query'], options?: CallOptions) => Listing<operations['listLots']['responses'][200]['content']['application/json']>;
+    /** Quarantine, recall, reinstate or redate a lot. Scopes: warehouse, admin. */
+    editLot: (sku: string, lot: string, body?: components['schemas']['LotEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
+    /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
+    traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
+    /** Search items, with their stock. Scopes: read, warehouse, admin. */
+    listItems: (query?: operations['listItems']['parameters']['query'], options?: CallOptions) => Listing<operations['listItems']['responses'][200]['content']['application/json']>;
+    /** Create an item with the next free code. Scopes: admin. */
+    createItem: (body?: components['schemas']['ItemEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
+    /** Read an item. Scopes: read, warehouse, admin. */
+    getItem: (sku: string, options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
+    /** Create an item, or change the fields given. Scopes: admin. */
+    putItem: (sku: string, body?: components['schemas']['ItemEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
+    /** Take or renew the sole right to count or edit an item. Scopes: warehouse, admin. */
+    takeLease: (sku: string, body?: components['schemas']['LeaseRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Lease']>>;
+    /** End a lease. Scopes: warehouse, admin. */
+    endLease: (sku: string, query?: operations['endLease']['parameters']['query'], options?: CallOptions) => Promise<Result<undefined>>;
+    /** List locations. Scopes: read, warehouse, admin. */
+    listLocations: (query?: operations['listLocations']['parameters']['query'], options?: CallOptions) => Listing<operations['listLocations']['responses'][200]['content']['application/json']>;
+    /** Create a location, or change the fields given. Scopes: admin. */
+    putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Location']>>;
+    /** On hand by location and lot, in a file that can be imported. Scopes: read, warehouse, admin. */
+    exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** The ledger, newest first. Scopes: read, warehouse, admin. */
+    exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Every order that holds or has received a lot. Scopes: read, warehouse, admin. */
+    exportTrace: (query: operations['exportTrace']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Import a CSV, TSV or XLSX stock file, or check one with a dry run. Scopes: warehouse, admin. */
+    createImport: (file: Upload, query: operations['createImport']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
+    /** List imports, newest first. Scopes: read, warehouse, admin. */
+    listImports: (query?: operations['listImports']['parameters']['query'], options?: CallOptions) => Listing<operations['listImports']['responses'][200]['content']['application/json']>;
+    /** An import's progress. Scopes: read, warehouse, admin. */
+    getImport: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
+    /** All of an import's notes or problems. Scopes: read, warehouse, admin. */
+    listImportRemarks: (id: string, query: operations['listImportRemarks']['parameters']['query'], options?: CallOptions) => Listing<operations['listImportRemarks']['responses'][200]['content']['application/json']>;
+    /** Send events to a URL from now on. Scopes: admin. */
+    createWebhook: (body: components['schemas']['NewWebhook'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;
+    /** List webhooks, with their backlogs. Scopes: admin. */
+    listWebhooks: (query?: operations['listWebhooks']['parameters']['query'], options?: CallOptions) => Listing<operations['listWebhooks']['responses'][200]['content']['application/json']>;
+    /** Read a webhook. Scopes: admin. */
+    getWebhook: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Webhook']>>;
+    /** Edit, pause or resume a webhook. Scopes: admin. */
+    updateWebhook: (id: string, body?: components['schemas']['WebhookChanges'], options?: CallOptions) => Promise<Result<components['schemas']['Webhook']>>;
+    /** Delete a webhook and its deliveries. Scopes: admin. */
+    deleteWebhook: (id: string, options?: CallOptions) => Promise<Result<undefined>>;
+    /** Make a new signing secret. Scopes: admin. */
+    rotateWebhookSecret: (id: string, body?: components['schemas']['SecretRotation'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;
+    /** List a webhook's deliveries, newest first. Scopes: admin. */
+    listDeliveries: (id: string, query?: operations['listDeliveries']['parameters']['query'], options?: CallOptions) => Listing<operations['listDeliveries']['responses'][200]['content']['application/json']>;
+    /** Send a delivery again now. Scopes: admin. */
+    retryDelivery: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Delivery']>>;
+    /** Send all of a webhook's dead deliveries again. Scopes: admin. */
+    retryDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
+    /** Give up on a webhook's dead deliveries, so that they can be pruned. Scopes: admin. */
+    discardDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
+    /** Follow every change, oldest first. Scopes: read, warehouse, admin. */
+    listEvents: (query?: operations['listEvents']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['EventPage']>;
+    /** Make an API key. Scopes: admin. */
+    createKey: (body: components['schemas']['NewKey'], options?: CallOptions) => Promise<Result<components['schemas']['CreatedKey']>>;
+    /** List the keys that work. Scopes: admin. */
+    listKeys: (query?: operations['listKeys']['parameters']['query'], options?: CallOptions) => Listing<operations['listKeys']['responses'][200]['content']['application/json']>;
+    /** Revoke a key, in every process within 5 s. Scopes: admin. */
+    revokeKey: (id: string, options?: CallOptions) => Promise<Result<undefined>>;
+    /** Exchange the request's key for the console's cookie, which lasts 12 hours. Scopes: read, warehouse, admin. */
+    signIn: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
+    /** Who is calling. Scopes: read, warehouse, admin. */
+    getSession: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
+    /** End the cookie's session. Scopes: read, warehouse, admin. */
+    signOut: (options?: CallOptions) => Promise<Result<undefined>>;
+    /** Holds, payments and expiries over time, and what needs attention. Scopes: read, warehouse, admin. */
+    getOverview: (query?: operations['getOverview']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Overview']>>;
+    /** The item, lot and expiry date that a barcode stands for. Scopes: read, warehouse, admin. */
+    scan: (query: operations['scan']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Scan']>>;
+    /** The names of up to 500 items. Scopes: read, warehouse, admin. */
+    nameItems: (query: operations['nameItems']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['ItemNames']>>;
+    /** Metrics for Prometheus. Scopes: read, warehouse, admin. */
+    getMetrics: (options?: CallOptions) => Promise<Result<Response>>;
+    /** Whether the process is running. */
+    checkHealth: (options?: CallOptions) => Promise<Result<components['schemas']['Health']>>;
+    /** Whether PostgreSQL can be written to. */
+    checkReady: (options?: CallOptions) => Promise<Result<components['schemas']['Health']>>;
+}
+
+export const ROUTES: Record<keyof Methods, Route> = {
+    reserve: {"method":"post","path":"/v1/reservations","takes":["body"]},
+    listReservations: {"method":"get","path":"/v1/reservations","takes":["query"],"gives":"page"},
+    getReservation: {"method":"get","path":"/v1/reservations/{id}","takes":["id"]},
+    changeLines: {"method":"put","path":"/v1/reservations/{id}/lines","takes":["id","body"]},
+    extend: {"method":"post","path":"/v1/reservations/{id}/extend","takes":["id","body"]},
+    confirm: {"method":"post","path":"/v1/reservations/{id}/confirm","takes":["id","body"]},
+    release: {"method":"post","path":"/v1/reservations/{id}/release","takes":["id","body"]},
+    fulfill: {"method":"post","path":"/v1/reservations/{id}/fulfill","takes":["id","body"]},
+    returnGoods: {"method":"post","path":"/v1/reservations/{id}/returns","takes":["id","body"]},
+    checkCart: {"method":"post","path":"/v1/availability","takes":["body"]},
+    checkSkus: {"method":"get","path":"/v1/availability","takes":["query"]},
+    getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"]},
+    adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
+    transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},
+    listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},
+    audit: {"method":"get","path":"/v1/audit","takes":[]},
+    listLots: {"method":"get","path":"/v1/lots","takes":["query"],"gives":"page"},
+    editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
+    traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
+    listItems: {"method":"get","path":"/v1/items","takes":["query"],"gives":"page"},
+    createItem: {"method":"post","path":"/v1/items","takes":["body"]},
+    getItem: {"method":"get","path":"/v1/items/{sku}","takes":["sku"]},
+    putItem: {"method":"put","path":"/v1/items/{sku}","takes":["sku","body"]},
+    takeLease: {"method":"put","path":"/v1/items/{sku}/lease","takes":["sku","body"]},
+    endLease: {"method":"delete","path":"/v1/items/{sku}/lease","takes":["sku","query"]},
+    listLocations: {"method":"get","path":"/v1/locations","takes":["query"],"gives":"page"},
+    putLocation: {"method":"put","path":"/v1/locations/{code}","takes":["code","body"]},
+    exportStock: {"method":"get","path":"/v1/exports/stock.csv","takes":["query"],"gives":"file"},
+    exportMovements: {"method":"get","path":"/v1/exports/movements.csv","takes":["query"],"gives":"file"},
+    exportTrace: {"method":"get","path":"/v1/exports/trace.csv","takes":["query"],"gives":"file"},
+    createImport: {"method":"post","path":"/v1/imports","takes":["file","query"]},
+    listImports: {"method":"get","path":"/v1/imports","takes":["query"],"gives":"page"},
+    getImport: {"method":"get","path":"/v1/imports/{id}","takes":["id"]},
+    listImportRemarks: {"method":"get","path":"/v1/imports/{id}/remarks","takes":["id","query"],"gives":"page"},
+    createWebhook: {"method":"post","path":"/v1/webhooks","takes":["body"]},
+    listWebhooks: {"method":"get","path":"/v1/webhooks","takes":["query"],"gives":"page"},
+    getWebhook: {"method":"get","path":"/v1/webhooks/{id}","takes":["id"]},
+    updateWebhook: {"method":"patch","path":"/v1/webhooks/{id}","takes":["id","body"]},
+    deleteWebhook: {"method":"delete","path":"/v1/webhooks/{id}","takes":["id"]},
+    rotateWebhookSecret: {"method":"post","path":"/v1/webhooks/{id}/rotate-secret","takes":["id","body"]},
+    listDeliveries: {"method":"get","path":"/v1/webhooks/{id}/deliveries","takes":["id","query"],"gives":"page"},
+    retryDelivery: {"method":"post","path":"/v1/deliveries/{id}/retry","takes":["id"]},
+    retryDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/retry","takes":["id"]},
+    discardDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/discard","takes":["id"]},
+    listEvents: {"method":"get","path":"/v1/events","takes":["query"],"gives":"page"},
+    createKey: {"method":"post","path":"/v1/keys","takes":["body"]},
+    listKeys: {"method":"get","path":"/v1/keys","takes":["query"],"gives":"page"},
+    revokeKey: {"method":"delete","path":"/v1/keys/{id}","takes":["id"]},
+    signIn: {"method":"post","path":"/v1/session","takes":[]},
+    getSession: {"method":"get","path":"/v1/session","takes":[]},
+    signOut: {"method":"delete","path":"/v1/session","takes":[]},
+    getOverview: {"method":"get","path":"/v1/overview","takes":["query"]},
+    scan: {"method":"get","path":"/v1/scan","takes":["query"]},
+    nameItems: {"method":"get","path":"/v1/item-names","takes":["query"]},
+    getMetrics: {"method":"get","path":"/metrics","takes":[],"gives":"file"},
+    checkHealth: {"method":"get","path":"/healthz","takes":[]},
+    checkReady: {"method":"get","path":"/readyz","takes":[]},
+};

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { type EntityManager, MoreThan } from 'typeorm';
+import { Answer, type Outcome } from '../../engine/answer.js';
+import { once, type Sender } from '../../engine/idempotency.js';
+import { REVIEW_LOCATIONS } from '../expiry/location-review.js';
+import { MAIN_LOCATION, QUARANTINE_LOCATION } from '../../inventory/records.js';
+import { invalidField, Refusal } from '../../refusal.js';
+import { LIMITS } from '../../limits.js';
+import { Database } from '../../platform/database/database.js';
+import { LocationEntity } from '../../store/entities.js';
+import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
+import { Sweeps } from '../../platform/queue/sweeps.js';
+import type { LocationDto, LocationEditDto } from './locations.dto.js';
+
+const NEW_PRIORITY = 100;
+
+@Injectable()
+export class LocationsService {
+  constructor(
+    private readonly database: Database,
+    private readonly sweeps: Sweeps,
+  ) {}
+
+  /**
+   * A location may hold more items than one transaction should lock. So its row changes first, which
+   * every later command obeys, and its items then pass through the engine in steps. A crash leaves
+   * the location marked, and the scheduled review finishes the job.
+   */
+  async put(code: string, edit: LocationEditDto, sender: Sender): Promise<Outcome<LocationDto>> {
+    const outcome = await once(this.database.manager, sender, (manager) => save(manager, code, edit));
+    if (outcome instanceof Answer) await this.sweeps.run(REVIEW_LOCATIONS);
+    return outcome;
+  }
+
+  async list({ cursor, limit }: PageQuery): Promise<Page<LocationDto>> {
+    const after = keyIn(cursor, ['name'])?.[0] ?? '';
+    const locations = await this.database.manager.find(LocationEntity, {
+      where: { code: MoreThan(after) },
+      order: { code: 'ASC' },
+      take: limit + 1,
+    });
+    return pageOf(locations, limit, (location) => [location.code]);
+  }
+}
+
+/** PostgreSQL's spelling of the zone. A bare abbreviation such as CET would be read as having no summer time. */
+async function knownZone(manager: EntityManager, zone: string): Promise<string | undefined> {
+  const [known] = await manager.query<{ name: string }[]>(
+    `SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1) AND (name LIKE '%/%' OR name = 'UTC')`,
+    [zone],
+  );
+  return known?.name;
+}
+
+async function save(
+  manager: EntityManager,
+  code: string,
+  edit: LocationEditDto,
+): Promise<Outcome<LocationDto>> {
+  if (code === QUARANTINE_LOCATION && edit.sellable) {
+    return invalidField('sellable', 'must stay false for quarantine, where returned tracked goods go');
+  }
+  const timeZone = edit.timeZone && (await knownZone(manager, edit.timeZone));
+  if (edit.timeZone && !timeZone)
+    return invalidField('timeZone', 'must be an IANA time zone such as Europe/London, or UTC');
+
+  await manager.query(`SELECT pg_advisory_xact_lock(hashtext('stockhold locations'))`);
+  const all = await manager.find(LocationEntity);
+  const before = all.find((location) => location.code === code);
+  if (!before && all.length >= LIMITS.locations) {
+    return new Refusal('quantity_exceeded', `There may be at most ${LIMITS.locations} locations.`);
+  }
+  const main = all.find((location) => location.code === MAIN_LOCATION)!;
+  const base: LocationDto = before ?? {
+    code,
+    name: null,
+    timeZone: main.timeZone,
+    priority: NEW_PRIORITY,
+    sellable: true,
+  };
+  const location: LocationDto = Object.assign({}, base, edit, { timeZone: timeZone ?? base.timeZone });
+  await manager.upsert(LocationEntity, location, ['code']);
+  if (before && (before.sellable !== location.sellable || before.timeZone !== location.timeZone)) {
+    await manager.query(
+      'UPDATE stockhold.locations SET reviewed_on = NULL, revision = revision + 1 WHERE code = $1',
+      [code],
+    );
+  }
+  return new Answer(JSON.stringify(location), !before);
+}

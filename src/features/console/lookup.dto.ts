@@ -1,0 +1,21 @@
+import { type Tracking, TRACKINGS } from '../../inventory/records.js';
+import { About, List, Nullable, OneOf, Str, Text } from '../../platform/validation/fields.js';
+
+export class ScanQuery {
+  @Text(200) @About('A SKU, a GTIN, or a GS1 string, raw or bracketed.') code!: string;
+}
+
+export class ItemNameDto {
+  @Str() sku!: string;
+  @Nullable() @Str() name!: string | null;
+}
+
+export class ItemNamesDto {
+  @List(ItemNameDto) @About('Unknown SKUs are left out.') data!: ItemNameDto[];
+}
+
+export class ScanDto extends ItemNameDto {
+  @OneOf(TRACKINGS) tracking!: Tracking;
+  @Nullable() @Str() @About('The lot or serial number, if the item is tracked.') lot!: string | null;
+  @Nullable() @Str() expiresOn!: string | null;
+}

@@ -1,0 +1,53 @@
+import type { Readable } from 'node:stream';
+import { Controller, Get, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Route } from '../../platform/http/route.js';
+import { LotParams } from '../stock/lots.dto.js';
+import { LedgerExportQuery, StockExportQuery } from './exports.dto.js';
+import { ExportsService } from './exports.service.js';
+
+function download(reply: FastifyReply, name: string, csv: Readable): Readable {
+  void reply.type('text/csv; charset=utf-8').header('content-disposition', `attachment; filename="${name}"`);
+  return csv;
+}
+
+@Controller('v1/exports')
+export class ExportsController {
+  constructor(private readonly exports: ExportsService) {}
+
+  @Get('stock.csv')
+  @Route({
+    id: 'exportStock',
+    summary: 'On hand by location and lot, in a file that can be imported',
+    scopes: ['read'],
+    query: StockExportQuery,
+    returns: 'text/csv',
+  })
+  async stock(@Query() query: StockExportQuery, @Res({ passthrough: true }) reply: FastifyReply) {
+    return download(reply, 'stock.csv', await this.exports.stock(query));
+  }
+
+  @Get('movements.csv')
+  @Route({
+    id: 'exportMovements',
+    summary: 'The ledger, newest first',
+    scopes: ['read'],
+    query: LedgerExportQuery,
+    returns: 'text/csv',
+  })
+  async ledger(@Query() query: LedgerExportQuery, @Res({ passthrough: true }) reply: FastifyReply) {
+    return download(reply, 'movements.csv', await this.exports.ledger(query));
+  }
+
+  @Get('trace.csv')
+  @Route({
+    id: 'exportTrace',
+    summary: 'Every order that holds or has received a lot',
+    scopes: ['read'],
+    query: LotParams,
+    returns: 'text/csv',
+  })
+  async trace(@Query() query: LotParams, @Res({ passthrough: true }) reply: FastifyReply) {
+    return download(reply, 'trace.csv', await this.exports.trace(query));
+  }
+}

@@ -1,0 +1,97 @@
+import { Readable } from 'node:stream';
+import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { invalidField } from '../../refusal.js';
+import { IdParams, PageQuery } from '../../platform/http/page.js';
+import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
+import {
+  ImportDto,
+  ImportProgressDto,
+  ImportQuery,
+  ImportRemarkDto,
+  ImportRemarksQuery,
+} from './imports.dto.js';
+import { ImportsQueries } from './imports.queries.js';
+import { ImportsService } from './imports.service.js';
+
+@Controller('v1/imports')
+export class ImportsController {
+  constructor(
+    private readonly imports: ImportsService,
+    private readonly queries: ImportsQueries,
+  ) {}
+
+  @Post()
+  @Route({
+    id: 'createImport',
+    summary: 'Import a CSV, TSV or XLSX stock file, or check one with a dry run',
+    scopes: ['warehouse'],
+    query: ImportQuery,
+    upload: [
+      'application/octet-stream',
+      'text/csv',
+      'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+    ],
+    idempotencyKey: ({ query }: { query: ImportQuery }) => !query.dryRun,
+    leased: true,
+    status: 202,
+    also: [200],
+    returns: ImportDto,
+  })
+  create(
+    @Query() query: ImportQuery,
+    @CurrentCaller() caller: Caller,
+    @Req() { body, headers }: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    if (!(body instanceof Readable) || headers['content-type']?.startsWith('multipart/')) {
+      return invalidField(
+        'body',
+        "must be the file's own bytes, not JSON or a form (with curl: --data-binary @file)",
+      );
+    }
+    if (query.dryRun) void reply.code(200);
+    return this.imports.submit(
+      { bytes: body, length: Number(headers['content-length'] ?? 0) },
+      query,
+      caller,
+    );
+  }
+
+  @Get()
+  @Route({
+    id: 'listImports',
+    summary: 'List imports, newest first',
+    scopes: ['read'],
+    query: PageQuery,
+    returns: { page: ImportProgressDto },
+  })
+  list(@Query() query: PageQuery) {
+    return this.queries.list(query);
+  }
+
+  @Get(':id')
+  @Route({
+    id: 'getImport',
+    summary: "An import's progress",
+    scopes: ['read'],
+    params: IdParams,
+    returns: ImportDto,
+  })
+  get(@Param('id') id: string) {
+    return this.queries.get(id);
+  }
+
+  @Get(':id/remarks')
+  @Route({
+    id: 'listImportRemarks',
+    summary: "All of an import's notes or problems",
+    scopes: ['read'],
+    params: IdParams,
+    query: ImportRemarksQuery,
+    returns: { page: ImportRemarkDto },
+  })
+  remarks(@Param('id') id: string, @Query() query: ImportRemarksQuery) {
+    return this.queries.remarks(id, query);
+  }
+}

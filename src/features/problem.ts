@@ -1,0 +1,120 @@
+import { STATUS_CODES } from 'node:http';
+import { HttpException } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { LIMITS } from '../limits.js';
+import { asFailure, Failure, type ProblemCode } from '../platform/failure.js';
+import {
+  About,
+  List,
+  Nullable,
+  OneOf,
+  Optional,
+  Str,
+  Uuid,
+  Whole,
+  Nested,
+} from '../platform/validation/fields.js';
+
+export const STATUSES: Record<ProblemCode, number> = {
+  invalid_request: 400,
+  idempotency_key_required: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  insufficient_stock: 409,
+  reservation_expired: 409,
+  reference_in_use: 409,
+  invalid_state: 409,
+  stale_count: 409,
+  stale_version: 409,
+  lot_not_sellable: 409,
+  item_leased: 409,
+  cursor_expired: 410,
+  too_large: 413,
+  unknown_sku: 422,
+  unknown_location: 422,
+  unknown_lot: 422,
+  lot_required: 422,
+  lot_mismatch: 422,
+  quantity_exceeded: 422,
+  idempotency_key_reused: 422,
+  invalid_file: 422,
+  internal_error: 500,
+  overloaded: 503,
+  unavailable: 503,
+};
+
+class FieldError {
+  @Str() path!: string;
+  @Str() message!: string;
+}
+
+export class Unavailable {
+  @Whole() held!: number;
+  @Whole() committed!: number;
+  @Whole() expired!: number;
+  @Whole() shortDated!: number;
+  @Whole()
+  @About('In a quarantined or recalled lot, or at a location that does not sell.')
+  quarantined!: number;
+  @Whole() @About('At a location that the request left out.') elsewhere!: number;
+  @Whole() safetyStock!: number;
+}
+
+class Shortage {
+  @Str() sku!: string;
+  @Whole() requested!: number;
+  @Whole() available!: number;
+  @Nested(Unavailable) @About("Where the item's other units are.") unavailable!: Unavailable;
+}
+
+export class FileProblem {
+  @Nullable() @Whole() @About('As a spreadsheet numbers it.') row!: number | null;
+  @Nullable() @Str() @About('Its heading.') column!: string | null;
+  @Str() message!: string;
+}
+
+export class Problem {
+  @Str() title!: string;
+  @Whole() status!: number;
+  @OneOf(Object.keys(STATUSES)) code!: ProblemCode;
+  @Str() detail!: string;
+  @Optional() @List(FieldError) errors?: FieldError[];
+  @Optional() @List(Shortage) shortages?: Shortage[];
+  @Optional() @Uuid() @About('With reference_in_use: the reservation that has it.') reservationId?: string;
+  @Optional() @List(FileProblem) @About('With invalid_file: the first ones.') problems?: FileProblem[];
+  @Optional() @Whole() problemCount?: number;
+  @Optional() @Str() sku?: string;
+  @Optional() @Str() @About('With item_leased: who holds the lease.') owner?: string;
+  @Optional() @Whole() @About('With stale_version: the current one.') version?: number;
+  @Optional() @Whole() @About('With stale_count: the current figure.') onHand?: number;
+}
+
+declare module 'fastify' {
+  interface FastifyReply {
+    /** Set when the answer is a problem. */
+    problem: ProblemCode | null;
+  }
+}
+
+/** Prepares the reply for an RFC 9457 problem, and returns its body. */
+export function problemBody(reply: FastifyReply, code: ProblemCode, detail: string, facts: object): string {
+  const status = STATUSES[code];
+  reply.problem = code;
+  void reply.code(status).type('application/problem+json');
+  if (status === 503 && !reply.hasHeader('retry-after')) void reply.header('retry-after', '1');
+  if (status === 401) void reply.header('www-authenticate', 'Bearer');
+  return JSON.stringify({ ...facts, type: 'about:blank', title: STATUS_CODES[status], status, code, detail });
+}
+
+/** Null for an error that is the service's own fault. Fastify's and Nest's errors carry a status. */
+export function failureOf(error: unknown): Failure | null {
+  const status =
+    error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  if (status === undefined || status >= 500) return asFailure(error);
+  if (status === 404) return new Failure('not_found', 'There is no such route; /docs lists them.');
+  if (status === 413)
+    return new Failure('too_large', `A JSON body may be at most ${LIMITS.bodyBytes} bytes.`);
+  const message = (error as Error).message.slice(0, 300);
+  return new Failure('invalid_request', message, { errors: [{ path: 'request', message }] });
+}

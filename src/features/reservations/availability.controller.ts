@@ -1,0 +1,35 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Route } from '../../platform/http/route.js';
+import { CartAvailabilityDto, SkusAvailabilityDto } from './answers.dto.js';
+import { CartWithTermsDto, SkusQuery } from './requests.dto.js';
+import { ReservationsService } from './reservations.service.js';
+
+@Controller('v1/availability')
+export class AvailabilityController {
+  constructor(private readonly reservations: ReservationsService) {}
+
+  @Post()
+  @Route({
+    id: 'checkCart',
+    summary: 'What reserve would say; holds nothing',
+    scopes: ['read', 'checkout'],
+    body: CartWithTermsDto,
+    idempotencyKey: 'ignored',
+    returns: CartAvailabilityDto,
+  })
+  checkCart(@Body() body: CartWithTermsDto) {
+    return this.reservations.checkCart(body);
+  }
+
+  @Get()
+  @Route({
+    id: 'checkSkus',
+    summary: 'What is available of each SKU by itself',
+    scopes: ['read', 'checkout'],
+    query: SkusQuery,
+    returns: SkusAvailabilityDto,
+  })
+  checkSkus(@Query() query: SkusQuery) {
+    return this.reservations.checkSkus(query.sku);
+  }
+}

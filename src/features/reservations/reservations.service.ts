@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { Engine } from '../../engine/engine.js';
+import { cartAvailability, skuAvailability } from '../../inventory/commands/availability.js';
+import { changeLines } from '../../inventory/commands/change.js';
+import { confirm } from '../../inventory/commands/confirm.js';
+import { extend } from '../../inventory/commands/extend.js';
+import { fulfill } from '../../inventory/commands/fulfill.js';
+import type { Target } from '../../inventory/commands/on-reservation.js';
+import { readReservation, readReservations } from '../../inventory/commands/read-reservations.js';
+import { release } from '../../inventory/commands/release.js';
+import { reserve } from '../../inventory/commands/reserve.js';
+import { returnGoods } from '../../inventory/commands/return.js';
+import type { ReservationView } from '../../inventory/reservation-view.js';
+import { Config } from '../../platform/config.js';
+import { Database } from '../../platform/database/database.js';
+import { type Page, pageOf } from '../../platform/http/page.js';
+import type { Caller } from '../../platform/http/route.js';
+import type {
+  CartDto,
+  CartWithTermsDto,
+  ConfirmDto,
+  ExtendDto,
+  FulfillDto,
+  ReleaseDto,
+  ReservationsQuery,
+  ReserveDto,
+  ReturnDto,
+} from './requests.dto.js';
+import { findReservationIds } from './reservations.queries.js';
+
+/** A storefront sees only its own reservations. */
+const ownerOf = ({ scope, client }: Caller): string | undefined =>
+  scope === 'checkout' ? client : undefined;
+const target = (id: string, caller: Caller): Target => ({ id: id.toLowerCase(), ownedBy: ownerOf(caller) });
+
+/** Takes requests that have been validated. */
+@Injectable()
+export class ReservationsService {
+  constructor(
+    private readonly engine: Engine,
+    private readonly database: Database,
+    private readonly config: Config,
+  ) {}
+
+  checkCart(request: CartWithTermsDto) {
+    return this.engine.run(cartAvailability(request));
+  }
+
+  checkSkus(skus: string[]) {
+    return this.engine.run(skuAvailability(skus));
+  }
+
+  reserve(request: ReserveDto, caller: Caller) {
+    return this.engine.run(reserve(request, this.config.holdSeconds), caller);
+  }
+
+  get(id: string, caller: Caller) {
+    return this.engine.run(readReservation(target(id, caller)));
+  }
+
+  async list(query: ReservationsQuery, caller: Caller): Promise<Page<ReservationView>> {
+    const ids = await findReservationIds(this.database, query, ownerOf(caller));
+    const { data, nextCursor } = pageOf(ids, query.limit, (id) => [id]);
+    return { data: await this.engine.result(readReservations(data)), nextCursor };
+  }
+
+  changeLines(id: string, { lines }: CartDto, caller: Caller) {
+    return this.engine.run(changeLines(target(id, caller), lines), caller);
+  }
+
+  extend(id: string, { ttlSeconds }: ExtendDto, caller: Caller) {
+    return this.engine.run(extend(target(id, caller), ttlSeconds), caller);
+  }
+
+  confirm(id: string, { expectedVersion }: ConfirmDto, caller: Caller) {
+    return this.engine.run(confirm(target(id, caller), expectedVersion), caller);
+  }
+
+  release(id: string, { lines }: ReleaseDto, caller: Caller) {
+    return this.engine.run(release(target(id, caller), lines), caller);
+  }
+
+  fulfill(id: string, { lines }: FulfillDto, caller: Caller) {
+    return this.engine.run(fulfill(target(id, caller), lines), caller);
+  }
+
+  returnGoods(id: string, request: ReturnDto, caller: Caller) {
+    return this.engine.run(returnGoods(target(id, caller), request), caller);
+  }
+}

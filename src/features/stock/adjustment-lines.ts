@@ -1,0 +1,76 @@
+import type { AdjustmentLine, Change } from '../../inventory/commands/adjust.js';
+import { invalidField, Refusal } from '../../refusal.js';
+import type { Database } from '../../platform/database/database.js';
+import { ItemEntity } from '../../store/entities.js';
+import { type Barcode, readBarcode } from './barcode.js';
+import type { AdjustmentLineDto } from './stock.dto.js';
+
+function changeOf({ delta, setTo, expected, asOf }: AdjustmentLineDto, path: string): Change | Refusal {
+  if (setTo === undefined) {
+    if (delta === undefined) return invalidField(path, 'needs "delta" or "setTo"');
+    return expected === undefined && asOf === undefined
+      ? { delta }
+      : invalidField(path, 'takes "expected" and "asOf" only with "setTo"');
+  }
+  if (delta !== undefined) return invalidField(path, 'takes "delta" or "setTo", not both');
+  if (expected !== undefined && asOf === undefined) return { setTo, expected };
+  if (asOf !== undefined && expected === undefined) return { setTo, asOf: Date.parse(asOf) };
+  return invalidField(
+    path,
+    'needs either "expected" or "asOf" with "setTo", so that the count cannot undo a sale',
+  );
+}
+
+async function itemsByGtin(
+  database: Database,
+  barcodes: Barcode[],
+): Promise<Map<string, Pick<ItemEntity, 'sku' | 'tracking'>>> {
+  if (barcodes.length === 0) return new Map();
+  const items = await database
+    .createQueryBuilder(ItemEntity, 'i')
+    .select(['i.sku AS sku', 'i.tracking AS tracking', `lpad(i.gtin, 14, '0') AS gtin`])
+    .where(`i.gtin IS NOT NULL AND lpad(i.gtin, 14, '0') = ANY (:gtins)`, {
+      gtins: barcodes.map((it) => it.gtin),
+    })
+    .getRawMany<Pick<ItemEntity, 'sku' | 'tracking'> & { gtin: string }>();
+  return new Map(items.map((item) => [item.gtin, item]));
+}
+
+/** Checks the fields that depend on each other, and turns barcodes into SKUs, lots and dates. */
+export async function adjustmentLinesOf(
+  database: Database,
+  request: AdjustmentLineDto[],
+): Promise<AdjustmentLine[] | Refusal> {
+  const scans = request.map(({ barcode }) => (barcode === undefined ? undefined : readBarcode(barcode)));
+  const items = await itemsByGtin(
+    database,
+    scans.filter((scan) => typeof scan === 'object'),
+  );
+  const lines: AdjustmentLine[] = [];
+  for (const [index, line] of request.entries()) {
+    const [path, scan] = [`lines[${index}]`, scans[index]];
+    const change = changeOf(line, path);
+    if (change instanceof Refusal) return change;
+    const { sku, location, lot, expiresOn } = line;
+    if (scan === undefined) {
+      if (sku === undefined) return invalidField(`${path}.sku`, 'is required, unless there is a barcode');
+      lines.push({ sku, location, lot, expiresOn, ...change });
+      continue;
+    }
+    if (typeof scan === 'string') return invalidField(`${path}.barcode`, scan);
+    const item = items.get(scan.gtin);
+    if (!item) return new Refusal('unknown_sku', `No item has the GTIN ${scan.gtin}.`, { gtin: scan.gtin });
+    const scanned = item.tracking === 'serial' ? scan.serial : scan.lot;
+    if (sku !== undefined || (scanned && lot !== undefined) || (scan.expiresOn && expiresOn !== undefined)) {
+      return invalidField(path, 'must not repeat what its barcode gives');
+    }
+    lines.push({
+      sku: item.sku,
+      location,
+      lot: scanned ?? lot,
+      expiresOn: scan.expiresOn ?? expiresOn,
+      ...change,
+    });
+  }
+  return lines;
+}

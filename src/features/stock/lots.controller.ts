@@ -1,0 +1,49 @@
+import { Body, Controller, Get, Param, Patch, Query } from '@nestjs/common';
+import { PageQuery } from '../../platform/http/page.js';
+import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
+import { LotDto, LotEditDto, LotParams, LotsQuery, TraceDto } from './lots.dto.js';
+import { LotsService } from './lots.service.js';
+
+@Controller('v1')
+export class LotsController {
+  constructor(private readonly lots: LotsService) {}
+
+  @Get('lots')
+  @Route({
+    id: 'listLots',
+    summary: 'List lots, earliest expiry first',
+    scopes: ['read'],
+    query: LotsQuery,
+    returns: { page: LotDto },
+  })
+  list(@Query() query: LotsQuery) {
+    return this.lots.list(query);
+  }
+
+  @Patch('items/:sku/lots/:lot')
+  @Route({
+    id: 'editLot',
+    summary: 'Quarantine, recall, reinstate or redate a lot',
+    scopes: ['warehouse'],
+    params: LotParams,
+    body: LotEditDto,
+    leased: true,
+    returns: LotDto,
+  })
+  edit(@Param() params: LotParams, @Body() body: LotEditDto, @CurrentCaller() caller: Caller) {
+    return this.lots.edit(params, body, caller);
+  }
+
+  @Get('items/:sku/lots/:lot/trace')
+  @Route({
+    id: 'traceLot',
+    summary: 'Every order that holds or has received the lot',
+    scopes: ['read'],
+    params: LotParams,
+    query: PageQuery,
+    returns: { page: TraceDto },
+  })
+  trace(@Param() params: LotParams, @Query() query: PageQuery) {
+    return this.lots.trace(params, query);
+  }
+}

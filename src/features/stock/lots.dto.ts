@@ -1,0 +1,61 @@
+import type { LotView } from '../../inventory/commands/edit-lot.js';
+import {
+  LOT_STATUSES,
+  type LotStatus,
+  RESERVATION_STATUSES,
+  type ReservationStatus,
+} from '../../inventory/records.js';
+import { PageQuery } from '../../platform/http/page.js';
+import {
+  About,
+  Day,
+  Flag,
+  Name,
+  Nullable,
+  OneOf,
+  Optional,
+  Str,
+  Text,
+  Uuid,
+  Whole,
+} from '../../platform/validation/fields.js';
+import { Counters } from './stock.dto.js';
+
+export class LotParams {
+  @Name() sku!: string;
+  @Name() lot!: string;
+}
+
+export class LotEditDto {
+  @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
+  @Optional() @Nullable() @Day() expiresOn?: string | null;
+  @Optional() @Nullable() @Text() note?: string | null;
+}
+
+export class LotsQuery extends PageQuery {
+  @Optional() @Name() sku?: string;
+  @Optional() @Name() @About('A lot code, of any item.') lot?: string;
+  @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
+  @Optional()
+  @Day()
+  @About('The short-dated report: lots whose date is before this one.')
+  expiresBefore?: string;
+  @Optional() @Flag() @About('Leave out lots that have nothing on hand.') inStock?: boolean;
+}
+
+export class LotDto extends Counters implements LotView {
+  @Str() sku!: string;
+  @Str() lot!: string;
+  @Nullable() @Str() expiresOn!: string | null;
+  @OneOf(LOT_STATUSES) status!: LotStatus;
+  @Nullable() @Str() note!: string | null;
+}
+
+export class TraceDto {
+  @Uuid() reservationId!: string;
+  @Nullable() @Str() reference!: string | null;
+  @OneOf(RESERVATION_STATUSES) status!: ReservationStatus;
+  @Whole() @About('Of this lot, set aside or shipped.') quantity!: number;
+  @Whole() fulfilled!: number;
+  @Whole() returned!: number;
+}

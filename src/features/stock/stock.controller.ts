@@ -1,0 +1,90 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
+import { AuditService } from './audit.service.js';
+import { AuditDto, MovementDto, MovementsQuery } from './ledger.dto.js';
+import { LedgerService } from './ledger.service.js';
+import {
+  AdjustDto,
+  AdjustmentDto,
+  StockDto,
+  StockQuery,
+  TransferDto,
+  TransferRequestDto,
+  SkuParams,
+} from './stock.dto.js';
+import { StockService } from './stock.service.js';
+
+@Controller('v1')
+export class StockController {
+  constructor(
+    private readonly stock: StockService,
+    private readonly ledger: LedgerService,
+    private readonly audits: AuditService,
+  ) {}
+
+  @Get('items/:sku/stock')
+  @Route({
+    id: 'getStock',
+    summary: "An item's stock by location and lot",
+    scopes: ['read'],
+    params: SkuParams,
+    query: StockQuery,
+    returns: StockDto,
+  })
+  read(@Param('sku') sku: string, @Query() query: StockQuery) {
+    return this.stock.read(sku, query.limit);
+  }
+
+  @Post('stock/adjustments')
+  @Route({
+    id: 'adjustStock',
+    summary: 'Receive, count or write off: all lines or none',
+    scopes: ['warehouse'],
+    body: AdjustDto,
+    idempotencyKey: 'required',
+    leased: true,
+    status: 201,
+    returns: AdjustmentDto,
+  })
+  adjust(@Body() body: AdjustDto, @CurrentCaller() caller: Caller) {
+    return this.stock.adjust(body, caller);
+  }
+
+  @Post('stock/transfers')
+  @Route({
+    id: 'transferStock',
+    summary: 'Move unallocated units to another location',
+    scopes: ['warehouse'],
+    body: TransferRequestDto,
+    idempotencyKey: 'required',
+    leased: true,
+    status: 201,
+    returns: TransferDto,
+  })
+  transfer(@Body() body: TransferRequestDto, @CurrentCaller() caller: Caller) {
+    return this.stock.transfer(body, caller);
+  }
+
+  @Get('movements')
+  @Route({
+    id: 'listMovements',
+    summary: 'The ledger, newest first',
+    scopes: ['read'],
+    query: MovementsQuery,
+    returns: { page: MovementDto },
+  })
+  movements(@Query() query: MovementsQuery) {
+    return this.ledger.list(query);
+  }
+
+  @Get('audit')
+  @Route({
+    id: 'audit',
+    summary: 'Check every counter against the ledger and open allocations',
+    scopes: ['read'],
+    returns: AuditDto,
+  })
+  audit() {
+    return this.audits.audit();
+  }
+}

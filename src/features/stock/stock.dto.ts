@@ -1,0 +1,137 @@
+import type { AdjustedLine, AdjustmentView } from '../../inventory/commands/adjust.js';
+import type { BalanceView, StockTotals } from '../../inventory/commands/read-stock.js';
+import type { TransferView } from '../../inventory/commands/transfer.js';
+import { LOT_STATUSES, type LotStatus, type Reason, REASONS } from '../../inventory/records.js';
+import { LIMITS } from '../../limits.js';
+import { Unavailable } from '../problem.js';
+import {
+  About,
+  Day,
+  Flag,
+  Instant,
+  Lines,
+  List,
+  LocationCode,
+  Name,
+  Nested,
+  Nullable,
+  OneOf,
+  Optional,
+  Quantity,
+  Str,
+  Text,
+  Uuid,
+  Whole,
+} from '../../platform/validation/fields.js';
+import { LotLineDto } from '../reservations/requests.dto.js';
+
+export class SkuParams {
+  @Name() sku!: string;
+}
+
+export class AdjustmentLineDto {
+  @Optional() @Name() sku?: string;
+
+  @Optional()
+  @Text(200)
+  @About('A GS1 string, raw or bracketed, in place of `sku`, `lot` and `expiresOn`.')
+  barcode?: string;
+
+  @Optional() @LocationCode() @About('`main` unless given.') location?: string;
+
+  @Optional() @Nullable() @Name() lot?: string | null;
+
+  @Optional()
+  @Nullable()
+  @Day()
+  @About('Required for a new lot; null if it has no expiry date.')
+  expiresOn?: string | null;
+
+  @Optional() @Quantity(-LIMITS.quantity) delta?: number;
+
+  @Optional() @Quantity(0) @About('A count, in place of `delta`. Needs `expected` or `asOf`.') setTo?: number;
+
+  @Optional()
+  @Nullable()
+  @Whole(0, LIMITS.onHand)
+  @About('The on hand that you saw. Null overwrites.')
+  expected?: number | null;
+
+  @Optional() @Instant() @About('When the count was true. Later movements are applied on top.') asOf?: string;
+}
+
+class Explained {
+  @Optional() @Nullable() @Name() @About('Your document number, kept in the ledger.') reference?:
+    string | null;
+  @Optional() @Nullable() @Text() note?: string | null;
+}
+
+export class AdjustDto extends Explained {
+  @OneOf(REASONS) reason!: Reason;
+  @Lines(AdjustmentLineDto) lines!: AdjustmentLineDto[];
+}
+
+export class TransferRequestDto extends Explained {
+  @LocationCode() from!: string;
+  @LocationCode() to!: string;
+  @Lines(LotLineDto) lines!: LotLineDto[];
+}
+
+export class StockQuery {
+  @Optional()
+  @Quantity()
+  @About('List only the first so many of `lots`. The totals always cover all.')
+  limit?: number;
+}
+
+class AdjustedLineDto implements AdjustedLine {
+  @Str() sku!: string;
+  @Str() location!: string;
+  @Nullable() @Str() lot!: string | null;
+  @Whole() delta!: number;
+  @Whole() onHand!: number;
+  @Optional() @Flag() @About('A later count had already been recorded.') skipped?: true;
+}
+
+export class AdjustmentDto implements AdjustmentView {
+  @Uuid() id!: string;
+  @List(AdjustedLineDto) lines!: AdjustedLineDto[];
+}
+
+export class TransferDto implements TransferView {
+  @Uuid() id!: string;
+  @Str() from!: string;
+  @Str() to!: string;
+  @List(LotLineDto) lines!: TransferView['lines'];
+}
+
+export class Counters {
+  @Whole() onHand!: number;
+  @Whole() @About('For unpaid holds.') held!: number;
+  @Whole() @About('For paid orders.') committed!: number;
+}
+
+export class StockTotalsDto extends Counters implements StockTotals {
+  @Str() sku!: string;
+  @Whole() @About('Unallocated units that are expired, short-dated or quarantined.') unsellable!: number;
+  @Whole() safetyStock!: number;
+  @Whole() shortfall!: number;
+  @Whole() backordered!: number;
+  @Whole() available!: number;
+  @Nested(Unavailable) unavailable!: Unavailable;
+}
+
+class BalanceDto extends Counters implements BalanceView {
+  @Str() location!: string;
+  @Nullable() @Str() lot!: string | null;
+  @Nullable() @Str() expiresOn!: string | null;
+  @OneOf(LOT_STATUSES) status!: LotStatus;
+  @Whole() available!: number;
+  @Nullable()
+  @OneOf(['expired', 'quarantined', 'shortDated'])
+  unsellableBecause!: BalanceView['unsellableBecause'];
+}
+
+export class StockDto extends StockTotalsDto {
+  @List(BalanceDto) @About('Every balance that is not empty, earliest expiry first.') lots!: BalanceDto[];
+}

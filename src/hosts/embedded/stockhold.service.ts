@@ -1,0 +1,127 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { ItemEditDto, ItemsQuery } from '../../features/catalogue/items.dto.js';
+import { ItemsService } from '../../features/catalogue/items.service.js';
+import { LocationEditDto, LocationParams } from '../../features/catalogue/locations.dto.js';
+import { LocationsService } from '../../features/catalogue/locations.service.js';
+import { methodOf } from '../../../packages/client/src/methods.js';
+import type { Methods } from '../../../packages/client/src/schema.js';
+import { EventsQuery } from '../../features/events/events.dto.js';
+import { FeedService } from '../../features/events/feed.service.js';
+import { IdParams, PageQuery } from '../../platform/http/page.js';
+import {
+  CartDto,
+  CartWithTermsDto,
+  ConfirmDto,
+  ExtendDto,
+  FulfillDto,
+  ReleaseDto,
+  ReservationsQuery,
+  ReserveDto,
+  ReturnDto,
+  SkusQuery,
+} from '../../features/reservations/requests.dto.js';
+import { ReservationsService } from '../../features/reservations/reservations.service.js';
+import { LotEditDto, LotParams, LotsQuery } from '../../features/stock/lots.dto.js';
+import { LotsService } from '../../features/stock/lots.service.js';
+import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
+import { StockService } from '../../features/stock/stock.service.js';
+import { type Dtos, type Handler, inProcess } from './in-process.js';
+import { OPTIONS, type StockholdOptions } from './options.js';
+
+/** The client's methods for checkout, stock, the catalogue and the feed, run in the host's process. */
+@Injectable()
+export class StockholdService {
+  constructor(
+    @Inject(OPTIONS) private readonly options: StockholdOptions,
+    private readonly reservations: ReservationsService,
+    private readonly stock: StockService,
+    private readonly lots: LotsService,
+    private readonly items: ItemsService,
+    private readonly locations: LocationsService,
+    private readonly feed: FeedService,
+  ) {}
+
+  readonly checkCart = this.method('checkCart', { body: CartWithTermsDto }, ({ body }) =>
+    this.reservations.checkCart(body),
+  );
+  readonly checkSkus = this.method('checkSkus', { query: SkusQuery }, ({ query }) =>
+    this.reservations.checkSkus(query.sku),
+  );
+  readonly reserve = this.method('reserve', { body: ReserveDto }, ({ body, caller }) =>
+    this.reservations.reserve(body, caller),
+  );
+  readonly getReservation = this.method('getReservation', { params: IdParams }, ({ params, caller }) =>
+    this.reservations.get(params.id, caller),
+  );
+  readonly listReservations = this.method(
+    'listReservations',
+    { query: ReservationsQuery },
+    ({ query, caller }) => this.reservations.list(query, caller),
+  );
+  readonly changeLines = this.onReservation('changeLines', CartDto);
+  readonly extend = this.onReservation('extend', ExtendDto);
+  readonly confirm = this.onReservation('confirm', ConfirmDto);
+  readonly release = this.onReservation('release', ReleaseDto);
+  readonly fulfill = this.onReservation('fulfill', FulfillDto);
+  readonly returnGoods = this.onReservation('returnGoods', ReturnDto);
+
+  readonly getStock = this.method('getStock', { params: SkuParams, query: StockQuery }, ({ params, query }) =>
+    this.stock.read(params.sku, query.limit),
+  );
+  readonly adjustStock = this.method('adjustStock', { body: AdjustDto }, ({ body, caller }) =>
+    this.stock.adjust(body, caller),
+  );
+  readonly transferStock = this.method('transferStock', { body: TransferRequestDto }, ({ body, caller }) =>
+    this.stock.transfer(body, caller),
+  );
+  readonly listLots = this.method('listLots', { query: LotsQuery }, ({ query }) => this.lots.list(query));
+  readonly editLot = this.method(
+    'editLot',
+    { params: LotParams, body: LotEditDto },
+    ({ params, body, caller }) => this.lots.edit(params, body, caller),
+  );
+  readonly traceLot = this.method('traceLot', { params: LotParams, query: PageQuery }, ({ params, query }) =>
+    this.lots.trace(params, query),
+  );
+
+  readonly getItem = this.method('getItem', { params: SkuParams }, ({ params }) =>
+    this.items.get(params.sku),
+  );
+  readonly listItems = this.method('listItems', { query: ItemsQuery }, ({ query }) => this.items.list(query));
+  readonly createItem = this.method('createItem', { body: ItemEditDto }, ({ body, caller }) =>
+    this.items.create(body, caller),
+  );
+  readonly putItem = this.method(
+    'putItem',
+    { params: SkuParams, body: ItemEditDto },
+    ({ params, body, caller }) => this.items.put(params.sku, body, caller),
+  );
+  readonly listLocations = this.method('listLocations', { query: PageQuery }, ({ query }) =>
+    this.locations.list(query),
+  );
+  readonly putLocation = this.method(
+    'putLocation',
+    { params: LocationParams, body: LocationEditDto },
+    ({ params, body, caller }) => this.locations.put(params.code, body, caller),
+  );
+
+  readonly listEvents = this.method('listEvents', { query: EventsQuery }, ({ query }) =>
+    this.feed.read(query),
+  );
+
+  private method<Name extends keyof Methods, Params, Query, Body>(
+    name: Name,
+    dtos: Dtos<Params, Query, Body>,
+    handle: Handler<Params, Query, Body>,
+  ): Methods[Name] {
+    return methodOf(name, inProcess(this.options.client ?? 'app', dtos, handle));
+  }
+
+  private onReservation<
+    Name extends 'changeLines' | 'extend' | 'confirm' | 'release' | 'fulfill' | 'returnGoods',
+  >(name: Name, dto: new () => Parameters<ReservationsService[Name]>[1]): Methods[Name] {
+    return this.method(name, { params: IdParams, body: dto }, ({ params, body, caller }) =>
+      this.reservations[name](params.id, body as never, caller),
+    );
+  }
+}

@@ -1,0 +1,209 @@
+import type { ArgumentsHost } from '@nestjs/common';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type {
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  onRequestHookHandler,
+  RouteOptions,
+} from 'fastify';
+import { Answer } from '../../engine/answer.js';
+import { Engine } from '../../engine/engine.js';
+import { OVERLOADED, type WaitingLine } from '../../engine/waiting-line.js';
+import { invalidField, Refusal } from '../../refusal.js';
+import { LIMITS } from '../../limits.js';
+import { Failure } from '../../platform/failure.js';
+import { Log } from '../../platform/log.js';
+import { checksOf } from './checks.js';
+import { failureOf, problemBody } from '../../features/problem.js';
+import { allows, type Identity, type RouteSpec, type Scope } from '../../platform/http/route.js';
+import { Shedder } from './shedder.js';
+
+/** Answers at once when it can, which is nearly always: a promise for each request is a cost that shows. */
+export type Identify = (request: FastifyRequest) => Identity | Failure | Promise<Identity | Failure>;
+
+export interface RouteEntry {
+  method: string;
+  url: string;
+  spec: RouteSpec;
+}
+
+function refuse(reply: FastifyReply, problem: Refusal | Failure): void {
+  const detail = problem instanceof Refusal ? problem.detail : problem.message;
+  void reply.send(problemBody(reply, problem.code, detail, problem.facts));
+}
+
+function shed(reply: FastifyReply, shedder: Shedder): void {
+  refuse(reply.header('retry-after', shedder.secondsToWait()), OVERLOADED);
+}
+
+export function newAdapter(): FastifyAdapter {
+  return new FastifyAdapter({
+    bodyLimit: LIMITS.bodyBytes,
+    // A name may take twelve characters for each of its own once percent-encoded; 500 SKUs must fit in a query.
+    routerOptions: { maxParamLength: 4_096 },
+    http: { maxHeaderSize: 128 * 1024 },
+    requestTimeout: 600_000,
+    // A request that has arrived during shutdown is served, and its connection then closed.
+    return503OnClosing: false,
+    skipMiddie: true,
+    frameworkErrors: (error: Error, _request: FastifyRequest, reply: FastifyReply) => {
+      refuse(reply, invalidField('path', `is not valid: ${error.message.slice(0, 200)}`));
+    },
+  });
+}
+
+/** Gives every route its checks and every error its problem. Call it before the routes exist; it returns their list. */
+export function installPipeline(
+  app: NestFastifyApplication,
+  identify: Identify,
+  servesApi: boolean,
+): RouteEntry[] {
+  const fastify = app.getHttpAdapter().getInstance();
+  const log = app.get(Log);
+  const routes: RouteEntry[] = [];
+  const shedder = new Shedder();
+  const gate = shedWhenCrowded(app.get(Engine).lanes.checkout.waiting, shedder);
+  fastify.decorateRequest('caller', null).decorateReply('problem', null);
+  parseBodies(fastify);
+
+  fastify.addHook('onRoute', (route) => {
+    const spec = route.config?.spec;
+    const method = String(route.method);
+    if (!spec) {
+      if (route.url.startsWith('/v1'))
+        throw new Error(`${method} ${route.url} has no @Route, so it would be open to all`);
+      return;
+    }
+    const isWrite = method !== 'GET' && method !== 'HEAD';
+    if (method !== 'HEAD') routes.push({ method, url: route.url, spec });
+    if (spec.scopes !== 'public')
+      route.onRequest = [authorise(spec.scopes, identify), ...(spec.shedFirst ? [gate] : [])];
+    if (!servesApi && route.url.startsWith('/v1')) route.onRequest = notServed;
+    const check = checksOf(spec, isWrite);
+    route.preHandler = (request, reply, done) => {
+      const problem = check(request);
+      if (problem) refuse(reply, problem);
+      else done();
+    };
+    route.preSerialization = serialiseOutcome;
+    // Checkout's record is the ledger; a log line for each of its requests would only slow it.
+    const isCheckout = spec.scopes !== 'public' && spec.scopes.includes('checkout');
+    if (log.debugging || (isWrite && !isCheckout)) route.onResponse = logRequest(log, spec);
+  });
+
+  app.useGlobalFilters({
+    catch(error: unknown, host: ArgumentsHost) {
+      const reply = host.switchToHttp().getResponse<FastifyReply>();
+      const failure = failureOf(error);
+      if (!failure) log.error({ err: error, route: reply.request.routeOptions.url }, 'a request failed');
+      if (failure === OVERLOADED)
+        shedder.defer(() => {
+          shed(reply, shedder);
+        });
+      else
+        refuse(reply, failure ?? new Failure('internal_error', 'The service failed; its log has the cause.'));
+    },
+  });
+  return routes;
+}
+
+/** Runs before the body is read, so that a stranger cannot make the service parse anything. */
+function authorise(scopes: Scope[], identify: Identify): onRequestHookHandler {
+  return (request, reply, done) => {
+    const admit = (identity: Identity | Failure) => {
+      if (identity instanceof Failure) {
+        refuse(reply, identity);
+      } else if (!allows(scopes, identity.scope)) {
+        const needed = [...new Set([...scopes, 'admin'])].join(' or ');
+        refuse(
+          reply,
+          new Failure('forbidden', `This key's scope is ${identity.scope}; the route needs ${needed}.`),
+        );
+      } else {
+        request.caller = {
+          client: identity.client,
+          scope: identity.scope,
+          idempotency: undefined,
+          leaseToken: undefined,
+        };
+        done();
+      }
+    };
+    const identity = identify(request);
+    if (identity instanceof Promise) identity.then(admit, done);
+    else admit(identity);
+  };
+}
+
+/** Runs before the body is read, which makes a refusal cheap. There may be room again by the request's turn. */
+function shedWhenCrowded(line: WaitingLine, shedder: Shedder): onRequestHookHandler {
+  return (_request, reply, done) => {
+    if (!line.crowded) done();
+    else
+      shedder.defer(() => {
+        if (line.crowded) shed(reply, shedder);
+        else done();
+      });
+  };
+}
+
+const notServed: RouteOptions['onRequest'] = (_request, reply) => {
+  refuse(
+    reply,
+    new Failure('not_found', 'This process is a worker; it serves only health checks and metrics.'),
+  );
+};
+
+const asIs = (body: string): string => body;
+
+const serialiseOutcome: RouteOptions['preSerialization'] = (_request, reply, payload, done) => {
+  if (payload instanceof Answer) {
+    if (payload.created) void reply.code(201);
+    if (payload.replayed) void reply.header('idempotent-replayed', 'true');
+    void reply.serializer(asIs);
+    done(null, payload.json);
+  } else if (payload instanceof Refusal) {
+    void reply.serializer(asIs);
+    done(null, problemBody(reply, payload.code, payload.detail, payload.facts));
+  } else {
+    done(null, payload);
+  }
+};
+
+function logRequest(log: Log, { id }: RouteSpec): RouteOptions['onResponse'] {
+  return ({ caller }, { statusCode, problem, elapsedTime }, done) => {
+    log.info(
+      {
+        route: id,
+        client: caller?.client,
+        status: statusCode,
+        code: problem ?? undefined,
+        ms: Math.round(elapsedTime),
+      },
+      'request',
+    );
+    done();
+  };
+}
+
+function parseBodies(fastify: FastifyInstance): void {
+  fastify.removeAllContentTypeParsers();
+  // A key such as __proto__ needs no filter: a DTO refuses it as unknown, and metadata is never merged.
+  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (_request, text: string, done) => {
+    let body: unknown;
+    try {
+      body = text === '' ? undefined : JSON.parse(text);
+    } catch (error) {
+      done(Failure.of(invalidField('body', `is not valid JSON: ${(error as Error).message}`)));
+      return;
+    }
+    done(null, body);
+  });
+  fastify.addContentTypeParser('*', (request, stream, done) => {
+    const { 'content-length': length = '0', 'transfer-encoding': chunked } = request.headers;
+    if (request.routeOptions.config.spec?.upload) done(null, stream);
+    else if (request.is404 || (length === '0' && !chunked)) done(null, undefined);
+    else done(Failure.of(invalidField('Content-Type', 'must be application/json')));
+  });
+}

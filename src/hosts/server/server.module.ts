@@ -1,0 +1,35 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { AuthRoutes } from '../../features/auth/auth.module.js';
+import { CatalogueRoutes } from '../../features/catalogue/catalogue.module.js';
+import { ConsoleRoutes } from '../../features/console/console.module.js';
+import { CoreModule } from '../../features/core.module.js';
+import { EventsRoutes } from '../../features/events/events.module.js';
+import { ExportsRoutes } from '../../features/exports/exports.module.js';
+import { ImportsRoutes } from '../../features/imports/imports.module.js';
+import { OperationsRoutes } from '../../features/operations/operations.module.js';
+import { ReservationsRoutes } from '../../features/reservations/reservations.module.js';
+import { StockRoutes } from '../../features/stock/stock.module.js';
+import { WebhooksRoutes } from '../../features/webhooks/webhooks.module.js';
+import { Config } from '../../platform/config.js';
+import { PlatformModule } from '../../platform/platform.module.js';
+
+@Module({
+  imports: [
+    CoreModule,
+    ReservationsRoutes,
+    StockRoutes,
+    CatalogueRoutes,
+    ExportsRoutes,
+    ImportsRoutes,
+    WebhooksRoutes,
+    EventsRoutes,
+    AuthRoutes,
+    ConsoleRoutes,
+    OperationsRoutes,
+  ],
+})
+export class ServerModule {
+  static with(config: Config): DynamicModule {
+    return { module: ServerModule, imports: [PlatformModule.with({ provide: Config, useValue: config })] };
+  }
+}

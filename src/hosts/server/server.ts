@@ -1,0 +1,28 @@
+import 'reflect-metadata';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { ServerModule } from './server.module.js';
+import { Authenticator } from '../../features/auth/authenticator.js';
+import type { Config } from '../../platform/config.js';
+import { openApiOf } from './openapi.js';
+import { installPipeline, newAdapter } from './pipeline.js';
+
+/** Migrates the database and starts the role's jobs. The server is ready to listen. */
+export async function createServer(config: Config): Promise<NestFastifyApplication> {
+  const options = { logger: false, bodyParser: false, abortOnError: false } as const;
+  const app = await NestFactory.create<NestFastifyApplication>(
+    ServerModule.with(config),
+    newAdapter(),
+    options,
+  );
+  const authenticator = app.get(Authenticator);
+  const routes = installPipeline(app, (request) => authenticator.identify(request), config.role !== 'worker');
+  SwaggerModule.setup('docs', app, () => openApiOf(routes) as OpenAPIObject, {
+    raw: ['json'],
+    jsonDocumentUrl: 'openapi.json',
+    customSiteTitle: 'Stockhold API',
+    swaggerOptions: { validatorUrl: null },
+  });
+  return app.init();
+}
