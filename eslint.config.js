@@ -37,6 +37,16 @@ export default defineConfig(
   {
     files: ['test/**'],
     languageOptions: { globals: globals.jest },
-    rules: { '@typescript-eslint/no-explicit-any': 'off' },
+    rules: {
+      '@typescript-eslint/no-explicit-any': 'off',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':not(AwaitExpression, ReturnStatement, ArrowFunctionExpression) > CallExpression[callee.object.name="fc"][callee.property.name=/^(assert|check|sample|statistics)$/]',
+          message: 'Await this. It returns a promise, and a property that is not awaited checks nothing.',
+        },
+      ],
+    },
   },
 );

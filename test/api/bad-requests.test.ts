@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { linesOf, ok } from '../support/api.js';
 import { startService } from '../support/service.js';
 import { NO_ID, operationsOf, tally } from './fixtures.js';
@@ -285,7 +285,7 @@ test.each(operationsOf(document).map((it) => [`${it.method} ${it.path}`, it]))(
   '%s answers bad requests with problems, and harms no good one beside them',
   async (_name, operation) => {
     const ids = await idsFor(operation.path);
-    const requests = fc.sample(fc.noBias(requestsFor(operation, ids)), {
+    const requests = await fc.sample(fc.noBias(requestsFor(operation, ids)), {
       seed: SEED,
       numRuns: operation.parameters.length > 0 || operation.requestBody ? RUNS : 10,
     });

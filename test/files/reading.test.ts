@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import writeXlsx from 'write-excel-file/node';
 import { readDate, readInstant } from '../../src/features/imports/reading/dates.js';
 import { readQuantity } from '../../src/features/imports/reading/numbers.js';
@@ -138,7 +138,7 @@ describe('delimited text', () => {
     // Long enough to cross slices, at a different place each time.
     const rows = Array.from({ length: 1500 }, (_, n) => [`é${n}`, `a, "b";\nc${n}`, String(n)]);
     await fc.assert(
-      fc.asyncProperty(dialect, async ({ delimiter, end, bom, pad, title, upper, shift }) => {
+      fc.property(dialect, async ({ delimiter, end, bom, pad, title, upper, shift }) => {
         const line = (cells) =>
           cells
             .map((cell) => pad + stringify([[cell]], { quoted_match: /[;\s]/, eof: false }) + pad)
@@ -366,8 +366,8 @@ describe('workbooks', () => {
   });
 });
 
-test('guarded text starts no formula and reads back unchanged', () => {
-  fc.assert(
+test('guarded text starts no formula and reads back unchanged', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...`'="+-–@07A`, 'N/A'), maxLength: 6 }), (text) => {
       expect(guardText(text)).not.toMatch(/^[=+\-@]/);
       expect(unguardText(guardText(text))).toBe(text);

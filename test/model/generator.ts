@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DAY, inHand, isOverdue, toShip, type World } from './reference/world.js';
 import { dateIn, Script } from './script.js';
 

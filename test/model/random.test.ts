@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { EVENT_TYPES } from '../../src/inventory/records.js';
 import { plans, scriptOf } from './generator.js';
 import { startPlayer } from './player.js';
@@ -23,15 +23,15 @@ test(
   'random commands do what the model does, one at a time and in batches',
   () =>
     fc.assert(
-      fc.asyncProperty(plans, (plan) => player.playBothWays(scriptOf(plan))),
+      fc.property(plans, (plan) => player.playBothWays(scriptOf(plan))),
       // Shrinking replays on the database many times, so it is done when asked for.
-      { seed, numRuns, endOnFailure: !process.env.MODEL_SHRINK, includeErrorInReport: true },
+      { seed, numRuns, endOnFailure: !process.env.MODEL_SHRINK },
     ),
   300_000 + numRuns * 10_000,
 );
 
-test('the default runs reach every refusal, every event and a late payment', () => {
-  const rounds = fc.sample(plans, DEFAULTS).flatMap((plan) => scriptOf(plan).rounds);
+test('the default runs reach every refusal, every event and a late payment', async () => {
+  const rounds = (await fc.sample(plans, DEFAULTS)).flatMap((plan) => scriptOf(plan).rounds);
   const answers = rounds.flatMap((round) => round.writes.map((write) => write.answer));
   const types = rounds.flatMap((round) => round.events.map((event) => event.type));
 

@@ -59,7 +59,7 @@ test("the same sale oversells without the lock and the database's own guards", a
 });
 
 test('invoices replayed in parallel against short stock leave every balance exact', async () => {
-  const all = invoices();
+  const all = await invoices();
   const demand = [...unitsBySku(all.flat())];
   const stock = new Map(demand.map(([sku, units]) => [sku, Math.ceil(units * 0.7)]));
   await inParallel(demand, ([sku], index) => either(index).item(sku));
