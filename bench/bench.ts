@@ -2,6 +2,9 @@ import pg from 'pg';
 import { percentile } from './load.js';
 import { Server } from './server.js';
 
+/** The parts of the checkout section. */
+export const LOADS = ['hot', 'carts', 'baskets', 'disk', 'far', 'single'] as const;
+
 export interface Options {
   /** The length of one timed run. */
   seconds: number;
@@ -9,6 +12,11 @@ export interface Options {
   rounds: number;
   /** Shrinks the history, for a quick look. */
   scale: number;
+  loads: (typeof LOADS)[number][];
+  /** Leaves the rivals out. */
+  alone?: true;
+  /** The folder for CPU profiles of Stockhold's processes. */
+  profile?: string;
   orders?: string;
   medusa?: true;
 }
@@ -35,6 +43,7 @@ export class Bench {
   constructor(
     readonly options: Options,
     private readonly clusterUrl: string,
+    readonly postgresPid: number,
   ) {}
 
   async sql<Row extends pg.QueryResultRow>(url: string, text: string, values?: unknown[]): Promise<Row[]> {
@@ -57,8 +66,10 @@ export class Bench {
 
   /** Stockhold as it is shipped: keys, logs, the worker and durability all on. */
   product(databaseUrl: string, environment: NodeJS.ProcessEnv = {}, role = 'all'): Promise<Server> {
+    const { profile } = this.options;
     return this.start('../src/hosts/cli/main.js', ['serve', '--role', role], {
       DATABASE_URL: databaseUrl,
+      ...(profile && { NODE_OPTIONS: `--cpu-prof --cpu-prof-dir=${JSON.stringify(profile)}` }),
       ...environment,
     });
   }

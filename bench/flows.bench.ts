@@ -1,14 +1,8 @@
 import type { Bench } from './bench.js';
-import { expectStatus, reserving, type Work } from './load.js';
+import { expectStatus, reserving, shipping, type Work } from './load.js';
 import { anySku, cartOfThree, catalogue, contenders, hotCart, race } from './race.js';
 
 const SKUS = 10_000;
-
-const wholeOrder: Work = async (connection) => {
-  const { id } = JSON.parse((await reserving(cartOfThree(SKUS))(connection)).body()) as { id: string };
-  for (const action of ['confirm', 'fulfill'])
-    expectStatus(await connection.post(`/v1/reservations/${id}/${action}`, '{}'), 200);
-};
 
 const productPage: Work = async (connection) => {
   const query = Array.from({ length: 48 }, () => `sku=${anySku(SKUS)}`).join('&');
@@ -21,7 +15,7 @@ export default async function flows(bench: Bench): Promise<void> {
   for (const server of Object.values(servers)) await server.call('POST', '/v1/reservations', { lines: gone });
 
   const loads: [string, Work, number][] = [
-    ['Reserve, confirm and fulfil a cart of 3', wholeOrder, 5],
+    ['Reserve, confirm and fulfil a cart of 3', shipping(cartOfThree(SKUS)), 5],
     ['Availability of 48 SKUs', productPage, 2],
     ['A sold-out SKU', reserving(() => gone, { status: 409 }), 5],
   ];

@@ -3,12 +3,19 @@ import { Connection, type Reply } from './connection.js';
 export interface Target {
   url: string;
   key: string;
+  pid: number;
+}
+
+export interface Line {
+  sku: string;
+  quantity: number;
 }
 
 /** One unit of work, of one request or several. It throws on an answer that it did not expect. */
 export type Work = (connection: Connection) => Promise<unknown>;
 
 export interface Measure {
+  count: number;
   /** Units of work a second. */
   rate: number;
   p50: number;
@@ -24,14 +31,20 @@ export function expectStatus(reply: Reply, status: number): Reply {
 
 /** Reserves the carts that `cart` makes, each with a reference of its own, as a shop would. */
 export const reserving =
-  (
-    cart: () => { sku: string; quantity: number }[],
-    { status = 201, ...options }: { status?: number; ttlSeconds?: number } = {},
-  ) =>
+  (cart: () => Line[], { status = 201, ...options }: { status?: number; ttlSeconds?: number } = {}) =>
   async (connection: Connection): Promise<Reply> => {
     const key = crypto.randomUUID();
     const body = JSON.stringify({ reference: key, lines: cart(), ...options });
     return expectStatus(await connection.post('/v1/reservations', body, key), status);
+  };
+
+/** Reserves, confirms and ships each cart. */
+export const shipping =
+  (cart: () => Line[]): Work =>
+  async (connection) => {
+    const { id } = JSON.parse((await reserving(cart)(connection)).body()) as { id: string };
+    for (const action of ['confirm', 'fulfill'])
+      expectStatus(await connection.post(`/v1/reservations/${id}/${action}`, '{}'), 200);
   };
 
 export const percentile = (values: number[], share: number): number =>
@@ -66,5 +79,5 @@ export async function load(
   };
   await Promise.all(Array.from({ length: connections }, drive));
   const rate = latencies.length / ((performance.now() - started) / 1000);
-  return { rate, p50: percentile(latencies, 0.5), p99: percentile(latencies, 0.99) };
+  return { count: latencies.length, rate, p50: percentile(latencies, 0.5), p99: percentile(latencies, 0.99) };
 }

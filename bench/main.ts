@@ -1,9 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Argument, Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
+import { postmasterPid } from '../src/hosts/cluster/postmaster.js';
 import { openPrivateCluster } from '../src/hosts/cluster/private-cluster.js';
-import { Bench, type Options } from './bench.js';
+import { Bench, LOADS, type Options } from './bench.js';
 
 /** Each is `<name>.bench.ts`, whose default export takes a `Bench`. */
 const SECTIONS = [
@@ -25,6 +26,9 @@ const command = new Command('npm run bench --')
   .option('--seconds <n>', 'the length of one run', Number, 4)
   .option('--rounds <n>', 'alternating runs, of which the median counts', Number, 3)
   .option('--scale <share>', 'of the history to write, such as 0.1', Number, 1)
+  .addOption(new Option('--loads <names...>', 'of the checkout section').choices(LOADS).default(LOADS))
+  .option('--alone', 'leave the rivals out of the checkout section')
+  .option('--profile <folder>', "write CPU profiles of Stockhold's processes there")
   .option('--orders <file>', 'a CSV of real baskets, with the columns InvoiceNo, StockCode and Quantity')
   .option('--medusa', "also run Medusa's inventory module; see bench/medusa")
   .parse();
@@ -32,7 +36,7 @@ const [asked] = command.processedArgs as [string[]];
 
 const directory = await mkdtemp(join(tmpdir(), 'stockhold-bench-'));
 const cluster = await openPrivateCluster(directory);
-const bench = new Bench(command.opts<Options>(), cluster.url);
+const bench = new Bench(command.opts<Options>(), cluster.url, postmasterPid(join(directory, 'postgres'))!);
 const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
 async function runSections(): Promise<void> {

@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { type Bench, figure, type Stocked } from './bench.js';
+import { cpuTimeOf } from './cpu.js';
 import { CONNECTIONS, load, type Measure, percentile, type Target, type Work } from './load.js';
 import type { Server } from './server.js';
 
-export type Rival = 'textbook' | 'procedure' | 'medusa';
+export type Rival = 'procedure' | 'units' | 'textbook' | 'medusa';
 
 export const PLENTY = 1_000_000_000;
 export const HOT = 'HOT';
@@ -19,10 +20,12 @@ export const cartOfThree = (of: number) => () => [1, 2, 3].map(() => ({ sku: any
 
 /** For each kind of load, the best of 2, 4, 8, 16 and 32 on two cores. Medusa's is not tuned. */
 const POOL_SIZES = {
-  hot: { textbook: 8, procedure: 2, medusa: 10 },
-  spread: { textbook: 8, procedure: 8, medusa: 10 },
-  far: { textbook: 8, procedure: 8, medusa: 10 },
+  hot: { procedure: 2, units: 4, textbook: 8, medusa: 10 },
+  spread: { procedure: 8, units: 8, textbook: 8, medusa: 10 },
+  baskets: { procedure: 4, units: 4, textbook: 8, medusa: 10 },
+  far: { procedure: 8, units: 32, textbook: 8, medusa: 10 },
 };
+export type Shape = keyof typeof POOL_SIZES;
 
 async function through(bench: Bench, url: string): Promise<string> {
   const relay = await bench.start('rivals/delay.js', [], { DATABASE_URL: url });
@@ -30,43 +33,33 @@ async function through(bench: Bench, url: string): Promise<string> {
   return `postgres://${user!}:${encodeURIComponent(password ?? '')}@${new URL(relay.url).host}/${database!}`;
 }
 
-/** Stockhold and its rivals, each on a database of its own with the same stock in it. */
+function startRival(bench: Bench, name: Rival, environment: NodeJS.ProcessEnv): Promise<Server> {
+  if (name !== 'medusa') return bench.start(`rivals/${name}.js`, [], environment);
+  const inMedusa = (path: string) => new URL(`../../bench/medusa/${path}`, import.meta.url);
+  const node = fileURLToPath(inMedusa('node_modules/.bin/node'));
+  return bench.start(inMedusa('server.ts').href, [], environment, node);
+}
+
+/** Stockhold and its rivals, each with a database and a schema of its own, and the same stock. */
 export async function contenders<R extends Rival>(
   bench: Bench,
   rivals: R[],
   stock: Stocked[],
-  kind: keyof typeof POOL_SIZES = 'spread',
+  shape: Shape = 'spread',
 ) {
-  const servers = {} as Record<R | 'stockhold', Server>;
-  for (const name of ['stockhold' as const, ...rivals]) {
-    const url = await bench.database();
-    const DATABASE_URL = kind === 'far' ? await through(bench, url) : url;
-    const environment = {
-      DATABASE_URL,
-      POOL_SIZE: String(name === 'stockhold' ? '' : POOL_SIZES[kind][name]),
-    };
-    if (name === 'medusa') {
-      const inMedusa = (path: string) => new URL(`../../bench/medusa/${path}`, import.meta.url);
-      servers[name] = await bench.start(
-        inMedusa('server.ts').href,
-        [],
-        environment,
-        fileURLToPath(inMedusa('node_modules/.bin/node')),
-      );
-      await servers[name].call('POST', '/stock', { lines: stock });
-      continue;
-    }
-    const product = await bench.product(DATABASE_URL);
-    await bench.stock(product, stock);
-    servers[name] = product;
-    if (name === 'stockhold') continue;
-    await product.stop();
-    // A sequence is faster than Stockhold's counter, though a reader who follows it can miss events.
-    await bench.sql(url, 'CREATE SEQUENCE rival_event_ids START 1000000');
-    servers[name] = await bench.start(`rivals/${name}.js`, [], environment);
+  const database = async () => (shape === 'far' ? through(bench, await bench.database()) : bench.database());
+  const servers = { stockhold: await bench.product(await database()) } as Record<R | 'stockhold', Server>;
+  await bench.stock(servers.stockhold, stock);
+  for (const name of rivals) {
+    const environment = { DATABASE_URL: await database(), POOL_SIZE: String(POOL_SIZES[shape][name]) };
+    servers[name] = await startRival(bench, name, environment);
+    await servers[name].call('POST', '/stock', { lines: stock });
   }
   return servers;
 }
+
+/** With the µs of CPU that each unit of work took. */
+type Run = Measure & { server: number; postgres: number };
 
 /** Warms each runner up, then times them in turn, round after round, and prints each one's medians. */
 export async function race<Name extends string>(
@@ -74,33 +67,45 @@ export async function race<Name extends string>(
   title: string,
   runners: Record<Name, Target | Target[]>,
   work: Work | Record<Name, Work>,
-  connections = CONNECTIONS,
-): Promise<Record<Name, Measure>> {
-  const { seconds, rounds } = bench.options;
+  {
+    connections = CONNECTIONS,
+    seconds = bench.options.seconds,
+  }: { connections?: number | undefined; seconds?: number } = {},
+): Promise<Record<Name, Pick<Measure, 'rate'>>> {
+  async function run(name: Name, length: number): Promise<Run> {
+    const targets: Target[] = [runners[name]].flat();
+    const spent = () => ({
+      server: targets.reduce((sum, { pid }) => sum + cpuTimeOf(pid), 0),
+      postgres: cpuTimeOf(bench.postgresPid),
+    });
+    const before = spent();
+    const measure = await load(targets, typeof work === 'function' ? work : work[name], length, connections);
+    const after = spent();
+    const each = (key: keyof typeof after) => (after[key] - before[key]) / measure.count;
+    return { ...measure, server: each('server'), postgres: each('postgres') };
+  }
+
   const names = Object.keys(runners) as Name[];
-  const run = (name: Name, length: number) =>
-    load(runners[name], typeof work === 'function' ? work : work[name], length, connections);
-  const runs = new Map(names.map((name) => [name, [] as Measure[]]));
+  const runs = new Map(names.map((name) => [name, [] as Run[]]));
   for (const name of names) await run(name, seconds / 2);
-  for (let round = 0; round < rounds; round++)
+  for (let round = 0; round < bench.options.rounds; round++)
     for (const name of names) runs.get(name)!.push(await run(name, seconds));
 
   console.log(`  ${title}`);
-  const results = {} as Record<Name, Measure>;
-  for (const [name, measures] of runs) {
-    const median = (key: keyof Measure) =>
+  const results = {} as Record<Name, Pick<Measure, 'rate'>>;
+  for (const [name, all] of runs) {
+    const median = (key: keyof Run) =>
       percentile(
-        measures.map((measure) => measure[key]),
+        all.map((one) => one[key]),
         0.5,
       );
-    const { rate, p50, p99 } = (results[name] = {
-      rate: median('rate'),
-      p50: median('p50'),
-      p99: median('p99'),
-    });
+    const shown = (key: keyof Run) => figure(median(key)).padStart(6);
+    const cpu =
+      median('server') > 0 ? `   CPU: server ${shown('server')} µs, PostgreSQL ${shown('postgres')} µs` : '';
     console.log(
-      `    ${name.padEnd(14)}${figure(rate).padStart(8)}/s   p50 ${figure(p50).padStart(6)} ms   p99 ${figure(p99).padStart(6)} ms`,
+      `    ${name.padEnd(14)}${shown('rate')}/s   p50 ${shown('p50')} ms   p99 ${shown('p99')} ms${cpu}`,
     );
+    results[name] = { rate: median('rate') };
   }
   return results;
 }
