@@ -5,6 +5,7 @@ import { backUp, restore } from '../../src/hosts/cluster/backup.js';
 import { TestDatabase } from '../support/database.js';
 import { startPostgres } from '../support/servers.js';
 import { eventually, startService } from '../support/service.js';
+import { OPEN_HOLDS } from '../support/tables.js';
 import { Clients, createItems } from './clients.js';
 import { succeeded } from './history.js';
 
@@ -45,7 +46,7 @@ test('a backup taken under load restores into a new cluster, passes the audit, a
   // The jobs that would have expired them were left behind with the old cluster.
   await db.advance(3_600);
   await eventually(async () => {
-    expect(await db.query(`SELECT id FROM stockhold.reservations WHERE status = 'held'`)).toEqual([]);
+    expect(await db.query(OPEN_HOLDS)).toEqual([]);
   });
   expect((await db.events('reservation.expired')).map(({ data }) => data.id)).toContain(hold.id);
   expect(await api.stock('KEPT')).toMatchObject({ held: 0, available: 3 });

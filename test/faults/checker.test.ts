@@ -1,5 +1,6 @@
 import { TestDatabase } from '../support/database.js';
 import { eventually, type Service, startService } from '../support/service.js';
+import { OPEN_HOLDS } from '../support/tables.js';
 import { type State, stateOf, violations } from './checker.js';
 import { Clients, createItems } from './clients.js';
 import { type Command, History, succeeded } from './history.js';
@@ -38,8 +39,7 @@ beforeAll(async () => {
   });
   await clients.stop();
   await eventually(async () => {
-    const due = `SELECT id FROM stockhold.reservations WHERE status = 'held'`;
-    expect(await db.query(due)).toEqual([]);
+    expect(await db.query(OPEN_HOLDS)).toEqual([]);
   });
   await clients.readFeed(api);
   [sound, feed, state] = [db, clients.feed, await stateOf(api, db)];

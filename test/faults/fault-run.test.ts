@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../../src/platform/time.js';
 import { eventually } from '../support/service.js';
+import { HOLDS_DUE_SOON } from '../support/tables.js';
 import { stateOf, violations } from './checker.js';
 import { Clients, createItems } from './clients.js';
 import { Deployment } from './deployment.js';
@@ -88,8 +89,7 @@ test(
     const { db } = deployment;
     const [api] = deployment.apis();
     await eventually(async () => {
-      const due = `SELECT id FROM stockhold.reservations WHERE status = 'held' AND expires_at < now() + '1 minute'`;
-      expect(await db.query(due)).toEqual([]);
+      expect(await db.query(HOLDS_DUE_SOON)).toEqual([]);
     });
     await clients.readFeed(api);
     const { commands } = clients.history;

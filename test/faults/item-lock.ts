@@ -1,12 +1,13 @@
 import type { Client } from 'pg';
 import type { TestDatabase } from '../support/database.js';
 import { eventually } from '../support/service.js';
+import { LOCK_ITEM } from '../support/tables.js';
 
 /** Holds the item's row lock until the connection is ended. */
 export async function lockItem(db: TestDatabase, sku: string) {
   const client = await db.connect();
   await client.query('BEGIN');
-  await client.query('SELECT FROM stockhold.items WHERE sku = $1 FOR UPDATE', [sku]);
+  await client.query(LOCK_ITEM, [sku]);
   return client;
 }
 

@@ -6,6 +6,7 @@ import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { startPostgres, startRedis } from '../support/servers.js';
 import { eventually, type Service, startService } from '../support/service.js';
+import { COMMIT_MODES, NAME_ALL_ITEMS, NOTE_COMMIT_MODE } from '../support/tables.js';
 import { promote, synchronousStandby } from './deployment.js';
 import { Proxy } from './proxy.js';
 
@@ -77,12 +78,10 @@ describe('PostgreSQL', () => {
     const db = await TestDatabase.create();
     await db.query(`ALTER DATABASE ${new URL(db.url).pathname.slice(1)} SET synchronous_commit = off`);
     const { api } = await started(startService({}, db));
-    await db.query(
-      `ALTER TABLE stockhold.reservations ADD waited text DEFAULT current_setting('synchronous_commit')`,
-    );
+    await db.query(NOTE_COMMIT_MODE);
     await api.item('A', {}, 1);
     await api.hold({ A: 1 });
-    expect(await db.query('SELECT waited FROM stockhold.reservations')).toEqual([{ waited: 'on' }]);
+    expect(await db.query(COMMIT_MODES)).toEqual([{ waited: 'on' }]);
   });
 
   test('a standby is never read from, and is used once it has been promoted', async () => {
@@ -110,7 +109,7 @@ describe('PostgreSQL', () => {
     await ok(api.get('/v1/items/A'));
     const successor = await started(synchronousStandby(old));
     await promote(successor);
-    await new TestDatabase(successor.url).query(`UPDATE stockhold.items SET name = 'New'`);
+    await new TestDatabase(successor.url).query(NAME_ALL_ITEMS, ['New']);
 
     proxy.leadTo(successor.port);
     const fenced = new TestDatabase(old.url);

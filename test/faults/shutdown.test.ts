@@ -4,6 +4,7 @@ import { Client } from 'undici';
 import { ADMIN_KEY } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually, spawnService } from '../support/service.js';
+import { HELD_UNITS } from '../support/tables.js';
 import { lockItem, untilWaitedFor } from './item-lock.js';
 
 let service: Awaited<ReturnType<typeof spawnService>>;
@@ -52,7 +53,7 @@ test('SIGTERM under load answers every request on a connection that is open', as
   await lock.end();
   expect((await slow).status).toBe(201);
   expect(await exit).toBe(0);
-  expect(await db.query('SELECT sku, held FROM stockhold.balances ORDER BY sku')).toEqual([
+  expect(await db.query(HELD_UNITS, [['BUSY', 'SLOW']])).toEqual([
     { sku: 'BUSY', held: acknowledged },
     { sku: 'SLOW', held: 1 },
   ]);

@@ -3,7 +3,9 @@ import { Engine } from '../../src/engine/engine.js';
 import { readReservations } from '../../src/inventory/commands/read-reservations.js';
 import { Refusal } from '../../src/refusal.js';
 import { startService } from '../support/service.js';
+import { EMPTY_STOCK, PUT_LOCATIONS } from '../support/tables.js';
 import { commandOf } from './commands.js';
+import { Observer } from './observer.js';
 import { compare } from './reference/world.js';
 import type { Script } from './script.js';
 
@@ -13,37 +15,21 @@ const FROZEN_CLOCK = `
   CREATE OR REPLACE FUNCTION stockhold.clock() RETURNS timestamptz LANGUAGE sql VOLATILE AS $$
     SELECT timestamptz 'epoch' + interval '1 microsecond' * CASE current_setting('transaction_read_only')
       WHEN 'on' THEN (SELECT last_value FROM public.micros) ELSE nextval('public.micros') END $$;
-  ALTER TABLE stockhold.movements DISABLE TRIGGER append_only;
   SELECT setval('micros', (extract(epoch FROM now()) * 1000000)::bigint)`;
 
-const EMPTY = ['items', 'lots', 'balances', 'reservations', 'allocations', 'movements', 'events', 'locations']
-  .map((table) => `DELETE FROM stockhold.${table}`)
-  .join(';');
+const SET_CLOCK = `SELECT setval('micros', $1::bigint * 1000)`;
 
-const BEGIN_ROUND = `
-  WITH edited AS (
-    INSERT INTO stockhold.locations (code, time_zone, priority, sellable)
-    SELECT * FROM json_to_recordset($2) AS l (code text, "timeZone" text, priority integer, sellable boolean)
-    ON CONFLICT (code) DO UPDATE
-    SET time_zone = excluded.time_zone, priority = excluded.priority, sellable = excluded.sellable)
-  SELECT setval('micros', $1::bigint * 1000)`;
-
-const END_ROUND = `
-  WITH told AS (DELETE FROM stockhold.events RETURNING id, type, data)
-  SELECT (SELECT coalesce(json_agg(told ORDER BY id), '[]') FROM told) AS events,
-    ARRAY(SELECT DISTINCT client FROM stockhold.movements) AS authors,
-    ARRAY(SELECT sku FROM stockhold.items
-      UNION ALL SELECT format('%s,%s,%s,%s', sku, code, status, nullif(expires_on, 'infinity')) FROM stockhold.lots
-      UNION ALL SELECT format('%s,%s,%s,%s,%s,%s,%s', sku, location, lot, on_hand, held, committed,
-                              (extract(epoch FROM counted_at) * 1000)::bigint) FROM stockhold.balances) AS stored`;
-
-// Owes nothing to the model: it reads the ledger straight after a shipment.
-const UNFIT_SHIPPED = `
-  SELECT m.sku, m.lot, m.location FROM stockhold.movements m
-  JOIN stockhold.locations place ON place.code = m.location
-  LEFT JOIN stockhold.lots l ON l.sku = m.sku AND l.code = m.lot
-  WHERE m.client = $1 AND m.kind = 'fulfilled'
-    AND (NOT place.sellable OR l.status <> 'active' OR l.expires_on < (m.at AT TIME ZONE place.time_zone)::date)`;
+/** Owes nothing to the model: it judges the ledger by the lots as they are straight after a shipment. */
+async function unfitShipments(observer: Observer, { now, locations }) {
+  const [movements, lots] = await Promise.all([observer.readLedger(), observer.lots()]);
+  return movements.filter((movement) => {
+    if (movement.kind !== 'fulfilled') return false;
+    const { sellable, timeZone } = locations.find((it) => it.code === movement.location);
+    const lot = lots.find((it) => it.sku === movement.sku && it.lot === movement.lot);
+    const today = Temporal.Instant.fromEpochMilliseconds(now).toZonedDateTimeISO(timeZone).toPlainDate();
+    return !sellable || (lot && (lot.status !== 'active' || (lot.expiresOn ?? 'never') < today.toString()));
+  });
+}
 
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
@@ -72,6 +58,8 @@ export async function startPlayer() {
   engine.removeAllListeners('batch').on('batch', ({ outcomes }) => batches.push(outcomes.length));
 
   async function play({ rounds }: Script, together: boolean) {
+    await sql.query(EMPTY_STOCK);
+    const observer = await Observer.of(service.api);
     const [ids, names] = [new Map<string, string>(), new Map<string, string>()];
     const named = (value) => JSON.parse(JSON.stringify(value).replace(UUID, (id) => names.get(id) ?? id));
 
@@ -86,17 +74,16 @@ export async function startPlayer() {
         names.set(result.id, `r${ids.size}`);
         ids.set(`r${ids.size}`, result.id);
       }
-      if (step.do === 'fulfill' && !together)
-        expect((await sql.query(UNFIT_SHIPPED, [client])).rows).toEqual([]);
       return result;
     }
 
-    async function sendAll(expected, label: string) {
+    async function sendAll(round, expected, label: string) {
       const answers = [];
       batches = [];
       for (const [at, { step }] of expected.entries()) {
         const answer = send(step, `${label}.${at}`);
         answers.push(together ? answer : await answer);
+        if (step.do === 'fulfill' && !together) expect(await unfitShipments(observer, round)).toEqual([]);
       }
       for (const [at, answer] of (await Promise.all(answers)).entries()) {
         const { step } = expected[at];
@@ -117,35 +104,31 @@ export async function startPlayer() {
       }
     }
 
-    await sql.query(EMPTY);
     for (const [index, round] of rounds.entries()) {
-      await sql.query(BEGIN_ROUND, [round.now, JSON.stringify(round.locations)]);
-      await sendAll(round.writes, `${index}`);
-      await sendAll(round.reads, `${index}.read`);
+      await sql.query(PUT_LOCATIONS, [JSON.stringify(round.locations)]);
+      await sql.query(SET_CLOCK, [round.now]);
+      await sendAll(round, round.writes, `${index}`);
+      await sendAll(round, round.reads, `${index}.read`);
       const reservations = await engine.result(readReservations([...ids.values()]));
-      const [{ events, authors, stored }] = (await sql.query(END_ROUND)).rows;
+      const [events, stored] = await Promise.all([observer.newEvents(), observer.stored()]);
+      const authors = new Set(observer.ledger.map((movement) => movement.client));
       check(
         `after round ${index}, ${JSON.stringify(round.writes.map((it) => it.step)).slice(0, 3000)}`,
         () => {
           expect(named(reservations)).toMatchObject(round.reservations);
-          expect(stored.sort()).toEqual(round.stored);
+          expect(stored).toEqual(round.stored);
           expect(digest(named(events))).toEqual(digest(round.events));
           const refusedButWrote = round.writes.filter(
-            (it, at) => it.answer?.refused && authors.includes(`${index}.${at}`),
+            (it, at) => it.answer?.refused && authors.has(`${index}.${at}`),
           );
           expect(refusedButWrote).toEqual([]);
         },
       );
     }
-    expect(await audit()).toEqual({ ok: true, problems: [] });
+    expect(await service.api.audit()).toEqual({ ok: true, problems: [] });
   }
 
-  const audit = async () => (await service.api.get('/v1/audit')).body;
-
   return {
-    engine,
-    sql,
-    audit,
     async playBothWays(script: Script) {
       await play(script, false);
       await play(script, true);

@@ -4,6 +4,7 @@ import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { openShop, verdictOf } from '../api/fixtures.js';
 import { ok, type Response } from '../support/api.js';
 import { eventually } from '../support/service.js';
+import { REJECT_POISON } from '../support/tables.js';
 import { closeGate, overlap } from './fixtures.js';
 
 const { api, app, db } = await openShop({ logLevel: 'silent' });
@@ -48,7 +49,7 @@ test('a late payment takes a reference that was freed just before it', async () 
 });
 
 test('a command that the database rejects fails alone', async () => {
-  await db.query(`ALTER TABLE stockhold.reservations ADD CHECK (reference <> 'poison')`);
+  await db.query(REJECT_POISON);
   await api.item('SHARED', {}, 4);
   const buyers = ['a', 'b', 'poison', 'c', 'd'].map(
     (reference) => () => api.reserve({ SHARED: 1 }, { reference }),

@@ -1,6 +1,7 @@
 import { tally, times, verdict, verdictOf } from '../api/fixtures.js';
 import { Api, linesOf, ok } from '../support/api.js';
 import { eventually } from '../support/service.js';
+import { DROP_OVERSALE_GUARDS, ITEM_LOCKS } from '../support/tables.js';
 import { closeGate, type Pair, twoProcesses } from './fixtures.js';
 import { invoices, unitsBySku } from './invoices.js';
 
@@ -47,10 +48,9 @@ test.each([
 });
 
 test("the same sale oversells without the lock and the database's own guards", async () => {
-  const unlocked = await twoProcesses('api', /FOR NO KEY UPDATE( SKIP LOCKED)?/);
+  const unlocked = await twoProcesses('api', ITEM_LOCKS);
   try {
-    await unlocked.db.query(`ALTER TABLE stockhold.balances DROP CONSTRAINT balances_never_oversold;
-      CREATE OR REPLACE FUNCTION stockhold.lost_row() RETURNS bigint LANGUAGE sql AS 'SELECT 0::bigint'`);
+    await unlocked.db.query(DROP_OVERSALE_GUARDS);
     expect((await flashSale(unlocked, 50, 400))[201]).toBeGreaterThan(50);
     expect(await unlocked.apis[0].audit()).toMatchObject({ ok: false });
   } finally {

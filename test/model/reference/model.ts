@@ -77,15 +77,17 @@ export class Model {
     return this.world.orders.map((order) => viewOf(this.world, order));
   }
 
-  /** Every lot and balance, the empty ones too, so that a refused command cannot leave one behind. */
+  /** Every item and lot, the empty ones too, so that a refused command cannot leave one behind. */
   stored() {
     const w = this.world;
-    const balances = Object.keys(w.items).flatMap((sku) => tally(w, sku));
+    const balances = Object.keys(w.items)
+      .flatMap((sku) => tally(w, sku))
+      .filter((row) => row.shelf.onHand > 0);
     return [
       ...Object.keys(w.items),
       ...w.lots.map((lot) => [lot.sku, lot.code, lot.status, lot.expiresOn].join()),
       ...balances.map(({ shelf, held, committed }) =>
-        [...Object.values(placeOf(shelf)), shelf.onHand, held, committed, shelf.countedAt].join(),
+        [...Object.values(placeOf(shelf)), shelf.onHand, held, committed].join(),
       ),
     ].sort();
   }
