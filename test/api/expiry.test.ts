@@ -7,6 +7,7 @@ import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { startRedis } from '../support/servers.js';
 import { eventually, QUEUES, type Service, spawnService, startService } from '../support/service.js';
+import { freezeReservation, HELD_UNITS, UNFREEZE_RESERVATION } from '../support/tables.js';
 import { times } from './fixtures.js';
 
 const expiries = async (db: TestDatabase, { id }) =>
@@ -42,10 +43,8 @@ describe.each(QUEUES)('with jobs on %s', (_name, settings) => {
     await times(2, () => ok(api.act(released, 'release')));
     await announced(db, await hold('ABANDONED', 1));
     expect(await api.reservation(released)).toMatchObject({ status: 'released' });
-    const stored = await db.query(
-      `SELECT held FROM stockhold.balances WHERE sku IN ('RELEASED', 'ABANDONED')`,
-    );
-    expect(stored).toEqual([{ held: 0 }, { held: 0 }]);
+    const stored = await db.query(HELD_UNITS, [['RELEASED', 'ABANDONED']]);
+    expect(stored).toMatchObject([{ held: 0 }, { held: 0 }]);
   });
 
   test('an extended hold outlives its old deadline and not its new one', async () => {
@@ -63,8 +62,7 @@ describe.each(QUEUES)('with jobs on %s', (_name, settings) => {
     const { app, db } = service;
     const logged = jest.spyOn(app.get(Log), 'error');
     const [stuck, ...others] = [await hold('STUCK', 60), await hold('STUCK', 60), await hold('FINE', 60)];
-    await db.query(`CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''stuck''; END';
-      CREATE TRIGGER fail BEFORE UPDATE ON stockhold.reservations FOR EACH ROW WHEN (old.id = '${stuck.id}') EXECUTE FUNCTION fail()`);
+    await db.query(freezeReservation(stuck.id));
     await db.advance(60);
     for (const other of [...others, await hold('LATER', 1)]) await announced(db, other);
     await eventually(() =>
@@ -73,7 +71,7 @@ describe.each(QUEUES)('with jobs on %s', (_name, settings) => {
       ),
     );
     expect(await expiries(db, stuck)).toEqual([]);
-    await db.query('DROP FUNCTION fail CASCADE');
+    await db.query(UNFREEZE_RESERVATION);
     await announced(db, await hold('NUDGE', 1));
     await announced(db, stuck);
   });

@@ -1,4 +1,5 @@
 import { ok } from '../support/api.js';
+import { LEDGER_IDS } from '../support/tables.js';
 import { openShop, verdict } from './fixtures.js';
 
 const { api, db, lots } = await openShop();
@@ -91,7 +92,7 @@ test.each([
 });
 
 test('the whole ledger pages newest first across locations', async () => {
-  const stored = await db.query('SELECT id FROM stockhold.movements ORDER BY id DESC');
+  const stored = await db.query(LEDGER_IDS);
   expect((await pages('movements', 3)).map((it) => it.id)).toEqual(stored.map((it) => it.id));
 });
 

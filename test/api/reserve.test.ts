@@ -1,4 +1,5 @@
 import { linesOf, ok } from '../support/api.js';
+import { ROW_COUNTS } from '../support/tables.js';
 import { openShop, picks, tally, times, verdict } from './fixtures.js';
 
 const { api, db, lots } = await openShop({ poolSize: 2 });
@@ -30,20 +31,14 @@ describe('a cart', () => {
 
   test('that is short names every short SKU and leaves no trace', async () => {
     await Promise.all([api.item('A', {}, 5), api.item('B'), api.item('C', {}, 1)]);
-    const rows = () =>
-      db.query(
-        ['reservations', 'movements', 'events', 'idempotency']
-          .map((it) => `SELECT count(*) FROM stockhold.${it}`)
-          .join(' UNION ALL '),
-      );
-    const before = await rows();
+    const before = await db.query(ROW_COUNTS);
     const { status, body } = await api.reserve({ A: 1, B: 1, C: 2 });
     expect([status, body.code]).toEqual([409, 'insufficient_stock']);
     expect(body.shortages).toMatchObject([
       { sku: 'B', available: 0 },
       { sku: 'C', available: 1 },
     ]);
-    expect(await rows()).toEqual(before);
+    expect(await db.query(ROW_COUNTS)).toEqual(before);
   });
 
   test('that is short is told where the other units are', async () => {

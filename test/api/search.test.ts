@@ -1,20 +1,15 @@
 import { ok } from '../support/api.js';
+import { ANALYZE_CATALOGUE, FILL_CATALOGUE } from '../support/tables.js';
 import { openShop } from './fixtures.js';
 
 const { api, db } = await openShop();
 
-/** Enough pages for the sample, so that rare words go through the index. */
-const FILLER = `
-  INSERT INTO stockhold.items (sku, name, search, tracking, min_shelf_life_days, safety_stock, backorder_limit,
-                               shortfall, backordered, level, lot_count)
-  SELECT 'F' || n, 'Tablets', 'f' || n || E'\\ntablets\\n', 'none', 0, 0, 0, 0, 0, 'ok', 0
-  FROM generate_series(10000, 59999) n`;
-
 beforeAll(async () => {
-  await db.query(FILLER);
+  // Enough pages for the sample, so that rare words go through the index.
+  await db.query(FILL_CATALOGUE);
   await api.item('a_1', { name: 'Crème 100% Pure' });
   await api.item('ab1', { name: 'Pure water 💧💧', gtin: '4006381333931' });
-  await db.query('ANALYZE stockhold.items');
+  await db.query(ANALYZE_CATALOGUE);
 });
 
 const search = (q: string, more = '') => ok(api.get(`/v1/items?limit=2&q=${encodeURIComponent(q)}${more}`));

@@ -1,4 +1,5 @@
 import { linesOf, ok } from '../support/api.js';
+import { LEDGER_EDITS } from '../support/tables.js';
 import { openShop, picks, verdict } from './fixtures.js';
 
 const { api, db, lots } = await openShop();
@@ -156,8 +157,6 @@ test('a transfer moves only unallocated units', async () => {
   ]);
 });
 
-test.each([
-  'UPDATE stockhold.movements SET on_hand = 0',
-  'DELETE FROM stockhold.movements',
-  'TRUNCATE stockhold.movements',
-])('the ledger refuses %s', (sql) => expect(db.query(sql)).rejects.toThrow('append-only'));
+test.each(LEDGER_EDITS)('the ledger refuses %s', (sql) =>
+  expect(db.query(sql)).rejects.toThrow('append-only'),
+);

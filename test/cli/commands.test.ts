@@ -5,6 +5,7 @@ import { times, verdict } from '../api/fixtures.js';
 import { ADMIN_KEY, Api, ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { CLI, eventually, spawnService } from '../support/service.js';
+import { DAMAGE_COUNTERS, REJECT_POISON } from '../support/tables.js';
 
 function stockhold(environment: object, ...args: string[]) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
@@ -76,8 +77,7 @@ describe('beside a running service', () => {
     await api.hold({ BENT: 6, GONE: 1 });
     const stock = () => Promise.all(['BENT', 'GONE'].map(api.stock));
     const before = await stock();
-    await db.query(`UPDATE stockhold.balances SET on_hand = 9, held = 1 WHERE sku = 'BENT';
-      UPDATE stockhold.items SET backordered = 0; DELETE FROM stockhold.balances WHERE sku = 'GONE'`);
+    await db.query(DAMAGE_COUNTERS);
     expect((await api.audit()).problems).toContainEqual({
       sku: 'BENT',
       location: 'main',
@@ -104,7 +104,7 @@ describe('beside a running service', () => {
     await till.item('LOGGED', {}, 1);
     const { token } = await ok(till.put('/v1/items/LOGGED/lease'));
     await new Api(api.url, 'sh_mistyped-key').get('/v1/items');
-    await db.query(`ALTER TABLE stockhold.reservations ADD CHECK (reference <> 'poison')`);
+    await db.query(REJECT_POISON);
     const failed = await till.reserve(
       { LOGGED: 1 },
       { reference: 'poison', metadata: { email: 'buyer-address' } },

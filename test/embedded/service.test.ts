@@ -3,6 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { type Client, createClient, StockholdModule, StockholdService, unwrap } from '../../src/index.js';
 import { linesOf } from '../support/api.js';
 import { eventually, type Service, startService } from '../support/service.js';
+import { lockItem } from '../faults/item-lock.js';
 
 let service: Service;
 let host: INestApplicationContext;
@@ -95,8 +96,7 @@ test("leaves the host's objects as they were", async () => {
 
 test('holds once when an attempt times out behind a lock and is repeated', async () => {
   await service.api.item('LOCKED', {}, 5);
-  const blocker = await service.db.connect();
-  await blocker.query(`BEGIN; SELECT FROM stockhold.items WHERE sku = 'LOCKED' FOR UPDATE`);
+  const blocker = await lockItem(service.db, 'LOCKED');
   const cart = { lines: linesOf({ LOCKED: 1 }) };
   const error = await stockhold.reserve(cart, { timeoutMs: 50, retries: 1 }).catch((thrown) => thrown);
   await blocker.end();
