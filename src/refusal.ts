@@ -1,5 +1,6 @@
 export type RefusalCode =
   | 'invalid_request'
+  | 'forbidden'
   | 'not_found'
   | 'insufficient_stock'
   | 'reservation_expired'

@@ -55,14 +55,17 @@ export class Unavailable {
   @Whole() expired!: number;
   @Whole() shortDated!: number;
   @Whole()
-  @About('In a quarantined or recalled lot, or at a location that does not sell.')
+  @About('In a quarantined or recalled lot, or at the quarantine location.')
   quarantined!: number;
+  @Whole() @About('At any other location that does not sell.') closed!: number;
   @Whole() @About('At a location that the request left out.') elsewhere!: number;
   @Whole() safetyStock!: number;
 }
 
 class Shortage {
   @Str() sku!: string;
+  @Optional() @Str() @About('Where the request named one.') location?: string;
+  @Optional() @Str() lot?: string;
   @Whole() requested!: number;
   @Whole() available!: number;
   @Nested(Unavailable) @About("Where the item's other units are.") unavailable!: Unavailable;

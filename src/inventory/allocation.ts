@@ -1,11 +1,10 @@
 import type { Books } from './books.js';
 import { demandOf, drawFrom, kitOf, owedOf, partsOf } from './cart.js';
-import { totalsOf } from './totals.js';
 import { addMissing, allocate, claimKey, claimsByKey, newClaim } from './claims.js';
 import { requireNoOverdue } from './overdue.js';
 import { gather } from './reader.js';
-import type { Location, MovementKind, Reservation, ReservationLine, Shortage, Terms } from './records.js';
-import { quoted, Refusal } from '../refusal.js';
+import type { Location, MovementKind, Reservation, ReservationLine, Terms } from './records.js';
+import { quoted } from '../refusal.js';
 import { availableUpTo, freeUpTo, locationsFor, pick } from './sellable.js';
 import type { Stock } from './stock.js';
 
@@ -40,24 +39,6 @@ export function offersFor(
 }
 
 export const isShort = (offer: Offer): boolean => offer.inStock + offer.backorderable < offer.requested;
-
-export function shortagesOf(books: Books, offers: Omit<Offer, 'backorderable'>[], terms: Terms): Shortage[] {
-  const shortages: Shortage[] = [];
-  gather(offers, ({ stock, requested, inStock }) => {
-    const { unavailable } = totalsOf(books, stock, terms);
-    shortages.push({ sku: stock.sku, requested, available: inStock, unavailable });
-  });
-  return shortages;
-}
-
-export function describeShortages(shortages: Shortage[]): string {
-  const { sku, requested, available } = shortages[0]!;
-  const others = shortages.length > 1 ? `, and ${shortages.length - 1} more short` : '';
-  return `${quoted(sku)} has ${available} available of ${requested} requested${others}.`;
-}
-
-export const insufficientStock = (shortages: Shortage[]): Refusal =>
-  new Refusal('insufficient_stock', describeShortages(shortages), { shortages });
 
 /** Lowers each line to what there is, earlier lines first. */
 export function trimmed(lines: readonly ReservationLine[], offers: Offer[]): ReservationLine[] {

@@ -1,6 +1,7 @@
 import type { Books } from './books.js';
 import { dateOf, dayOf } from '../dates.js';
 import { refuseLeased } from './lease.js';
+import { isUsableName, UNUSABLE_NAME } from './look-alike.js';
 import type { Lot } from './records.js';
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
@@ -50,21 +51,39 @@ export function receivedLot(
   code: string | null | undefined,
   date: string | null | undefined,
 ): Lot | null | Refusal {
-  const { sku, item } = stock;
+  const { sku } = stock;
   if (!stock.tracked) return code || date ? notTracked(stock) : null;
   if (!code) return lotRequired(stock);
   const expiresOn = typeof date === 'string' ? dayOf(date) : date;
   const known = books.findLot(stock, code);
-  if (known) {
-    if (expiresOn === undefined || expiresOn === known.expiresOn) return known;
-    const recorded = dateOf(known.expiresOn);
-    const detail = `Lot ${quoted(code)} of ${quoted(sku)} is recorded with expiry ${recorded ?? 'none'}, not ${dateOf(expiresOn) ?? 'none'}.`;
-    return new Refusal('lot_mismatch', detail, { sku, lot: code, expiresOn: recorded });
-  }
+  if (known) return (expiresOn === undefined ? null : refuseOtherDate(known, expiresOn)) ?? known;
   if (expiresOn === undefined) {
     const detail = `Lot ${quoted(code)} of ${quoted(sku)} is new and needs "expiresOn": a date, or null if it has none.`;
     return new Refusal('lot_required', detail, { sku, lot: code });
   }
+  return addLot(books, stock, code, expiresOn);
+}
+
+export function refuseOtherDate({ sku, code, expiresOn }: Lot, given: number | null): Refusal | null {
+  if (given === expiresOn) return null;
+  const recorded = dateOf(expiresOn);
+  const detail = `Lot ${quoted(code)} of ${quoted(sku)} is recorded with expiry ${recorded ?? 'none'}, not ${dateOf(given) ?? 'none'}.`;
+  return new Refusal('lot_mismatch', detail, { sku, lot: code, expiresOn: recorded });
+}
+
+export function refuseLotCode(sku: string, code: string): Refusal | null {
+  if (isUsableName(code)) return null;
+  return new Refusal('lot_mismatch', `${quoted(code)} cannot be a lot: it ${UNUSABLE_NAME}.`, {
+    sku,
+    lot: code,
+  });
+}
+
+/** The code must be free. */
+export function addLot(books: Books, stock: Stock, code: string, expiresOn: number | null): Lot | Refusal {
+  const { sku, item } = stock;
+  const refusal = refuseLotCode(sku, code);
+  if (refusal) return refusal;
   books.journal.update(item, { lotCount: item.lotCount + 1 });
   const lot: Lot = {
     kind: 'lot',

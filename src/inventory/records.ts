@@ -163,6 +163,9 @@ export interface ReservationLine extends Line {
 
 export interface Shortage {
   sku: string;
+  /** Set where the request named them. */
+  location?: string;
+  lot?: string;
   requested: number;
   available: number;
   unavailable: Unavailable;
@@ -174,6 +177,7 @@ export interface Unavailable {
   expired: number;
   shortDated: number;
   quarantined: number;
+  closed: number;
   elsewhere: number;
   safetyStock: number;
 }

@@ -1,6 +1,6 @@
 import type { Books } from './books.js';
 import type { TotalsGroup } from './reader.js';
-import type { Balance, Counters, Location, Terms } from './records.js';
+import { type Balance, type Counters, type Location, QUARANTINE_LOCATION, type Terms } from './records.js';
 import { byPickRank, type Stock } from './stock.js';
 
 export const ANY_TERMS: Terms = { locations: null, minShelfLifeDays: 0 };
@@ -14,7 +14,8 @@ type Place = Pick<TotalsGroup, 'location' | 'lot'>;
 export function whyUnsellable({ location, lot }: Place, shelfLifeDays: number) {
   const daysLeft = (lot?.expiresOn ?? Infinity) - location.today;
   if (daysLeft < 0) return 'expired';
-  if (!location.sellable || (lot && lot.status !== 'active')) return 'quarantined';
+  if (lot && lot.status !== 'active') return 'quarantined';
+  if (!location.sellable) return location.code === QUARANTINE_LOCATION ? 'quarantined' : 'closed';
   return daysLeft < shelfLifeDays ? 'shortDated' : null;
 }
 

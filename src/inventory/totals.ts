@@ -10,27 +10,33 @@ export interface Totals {
   unavailable: Unavailable;
 }
 
+export const NONE_UNAVAILABLE: Readonly<Unavailable> = {
+  held: 0,
+  committed: 0,
+  expired: 0,
+  shortDated: 0,
+  quarantined: 0,
+  closed: 0,
+  elsewhere: 0,
+  safetyStock: 0,
+};
+
 /** Accounts for every unit of an item, without loading a record for each of its lots. */
 export function totalsOf(books: Books, stock: Stock, terms: Terms): Totals {
-  const unavailable = {
-    held: 0,
-    committed: 0,
-    expired: 0,
-    shortDated: 0,
-    quarantined: 0,
-    elsewhere: 0,
-    safetyStock: 0,
-  };
+  const unavailable = { ...NONE_UNAVAILABLE };
   const shelfLife = shelfLifeOf(stock, terms);
   let [onHand, free, freeToAnyone] = [0, 0, 0];
   const count = (group: TotalsGroup) => {
     const units = group.onHand - group.held - group.committed;
     onHand += group.onHand;
+    if (!whyUnsellable(group, stock.item.minShelfLifeDays)) freeToAnyone += units;
+    if (terms.locations && !terms.locations.includes(group.location.code)) {
+      unavailable.elsewhere += group.onHand;
+      return;
+    }
     unavailable.held += group.held;
     unavailable.committed += group.committed;
-    if (!whyUnsellable(group, stock.item.minShelfLifeDays)) freeToAnyone += units;
-    const excluded = terms.locations && !terms.locations.includes(group.location.code);
-    const reason = whyUnsellable(group, shelfLife) ?? (excluded ? 'elsewhere' : null);
+    const reason = whyUnsellable(group, shelfLife);
     if (reason) unavailable[reason] += units;
     else free += units;
   };

@@ -4,7 +4,6 @@ export type ProblemCode =
   | RefusalCode
   | 'idempotency_key_required'
   | 'unauthorized'
-  | 'forbidden'
   | 'too_large'
   | 'invalid_file'
   | 'cursor_expired'

@@ -59,7 +59,7 @@ describe('a recall', () => {
       available: 0,
       lots: [{ status: 'recalled' }],
     });
-    await edit('STAYS', 'L', { status: 'active' });
+    await edit('STAYS', 'L', { status: 'active', note: 'Cleared' });
     expect(await api.stock('STAYS')).toMatchObject({ available: 7 });
   });
 

@@ -18,7 +18,12 @@ export const FIRST_BALANCES = 200;
 function statusOf({ status, unsellableBecause }: Schemas['Balance']): string {
   if (status !== 'active') return status;
   return unsellableBecause
-    ? { expired: 'past_expiry', shortDated: 'short_dated', quarantined: 'not_selling' }[unsellableBecause]
+    ? {
+        expired: 'past_expiry',
+        shortDated: 'short_dated',
+        quarantined: 'quarantined',
+        closed: 'not_selling',
+      }[unsellableBecause]
     : 'sellable';
 }
 

@@ -27,6 +27,7 @@ function Unavailable({ stock: { unavailable, onHand } }: { stock: Schemas['Stock
     { label: 'Expired', value: unavailable.expired, color: 'red' },
     { label: 'Too short-dated', value: unavailable.shortDated, color: 'yellow' },
     { label: 'Quarantined or recalled', value: unavailable.quarantined, color: 'grape' },
+    { label: 'At a closed location', value: unavailable.closed, color: 'gray' },
     { label: 'Safety stock', value: unavailable.safetyStock, color: 'gray' },
   ].filter(({ value }) => value > 0);
   return (

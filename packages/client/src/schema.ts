@@ -318,7 +318,11 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /**
+         * Make a lot before any of it arrives
+         * @description Scopes: warehouse, admin.
+         */
+        put: operations["putLot"];
         post?: never;
         delete?: never;
         options?: never;
@@ -1020,14 +1024,19 @@ export interface components {
             committed: number;
             expired: number;
             shortDated: number;
-            /** @description In a quarantined or recalled lot, or at a location that does not sell. */
+            /** @description In a quarantined or recalled lot, or at the quarantine location. */
             quarantined: number;
+            /** @description At any other location that does not sell. */
+            closed: number;
             /** @description At a location that the request left out. */
             elsewhere: number;
             safetyStock: number;
         };
         Shortage: {
             sku: string;
+            /** @description Where the request named one. */
+            location?: string;
+            lot?: string;
             requested: number;
             available: number;
             /** @description Where the item's other units are. */
@@ -1145,7 +1154,7 @@ export interface components {
             status: "active" | "quarantined" | "recalled";
             available: number;
             /** @enum {string|null} */
-            unsellableBecause: "expired" | "quarantined" | "shortDated" | null;
+            unsellableBecause: "expired" | "quarantined" | "closed" | "shortDated" | null;
         };
         Stock: {
             onHand: number;
@@ -1154,7 +1163,7 @@ export interface components {
             /** @description For paid orders. */
             committed: number;
             sku: string;
-            /** @description Unallocated units that are expired, short-dated or quarantined. */
+            /** @description Unallocated units that are expired, short-dated, quarantined or at a closed location. */
             unsellable: number;
             safetyStock: number;
             shortfall: number;
@@ -1274,6 +1283,13 @@ export interface components {
             status: "active" | "quarantined" | "recalled";
             note: string | null;
         };
+        NewLot: {
+            /** @description Null if it has no expiry date. */
+            expiresOn: string | null;
+            /** @enum {string} */
+            status?: "active" | "quarantined" | "recalled";
+            note?: string;
+        };
         LotEdit: {
             /** @enum {string} */
             status?: "active" | "quarantined" | "recalled";
@@ -1307,7 +1323,7 @@ export interface components {
             /** @description For paid orders. */
             committed: number;
             sku: string;
-            /** @description Unallocated units that are expired, short-dated or quarantined. */
+            /** @description Unallocated units that are expired, short-dated, quarantined or at a closed location. */
             unsellable: number;
             safetyStock: number;
             shortfall: number;
@@ -2357,6 +2373,56 @@ export interface operations {
                         data: components["schemas"]["Lot"][];
                         nextCursor: string | null;
                     };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putLot: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                sku: string;
+                lot: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLot"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lot"];
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lot"];
                 };
             };
             /** @description A problem */
@@ -3839,6 +3905,8 @@ export interface Methods {
     audit: (options?: CallOptions) => Promise<Result<components['schemas']['Audit']>>;
     /** List lots, earliest expiry first. Scopes: read, warehouse, admin. */
     listLots: (query?: operations['listLots']['parameters']['query'], options?: CallOptions) => Listing<operations['listLots']['responses'][200]['content']['application/json']>;
+    /** Make a lot before any of it arrives. Scopes: warehouse, admin. */
+    putLot: (sku: string, lot: string, body: components['schemas']['NewLot'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Quarantine, recall, reinstate or redate a lot. Scopes: warehouse, admin. */
     editLot: (sku: string, lot: string, body?: components['schemas']['LotEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
@@ -3939,6 +4007,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},
     audit: {"method":"get","path":"/v1/audit","takes":[]},
     listLots: {"method":"get","path":"/v1/lots","takes":["query"],"gives":"page"},
+    putLot: {"method":"put","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
     listItems: {"method":"get","path":"/v1/items","takes":["query"],"gives":"page"},

@@ -1,7 +1,7 @@
-import { Body, Controller, Get, Param, Patch, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Patch, Put, Query } from '@nestjs/common';
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
-import { LotDto, LotEditDto, LotParams, LotsQuery, TraceDto } from './lots.dto.js';
+import { LotDto, LotEditDto, LotParams, LotsQuery, NewLotDto, TraceDto } from './lots.dto.js';
 import { LotsService } from './lots.service.js';
 
 @Controller('v1')
@@ -18,6 +18,21 @@ export class LotsController {
   })
   list(@Query() query: LotsQuery) {
     return this.lots.list(query);
+  }
+
+  @Put('items/:sku/lots/:lot')
+  @Route({
+    id: 'putLot',
+    summary: 'Make a lot before any of it arrives',
+    scopes: ['warehouse'],
+    params: LotParams,
+    body: NewLotDto,
+    leased: true,
+    also: [201],
+    returns: LotDto,
+  })
+  put(@Param() params: LotParams, @Body() body: NewLotDto, @CurrentCaller() caller: Caller) {
+    return this.lots.put(params, body, caller);
   }
 
   @Patch('items/:sku/lots/:lot')

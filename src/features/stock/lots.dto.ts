@@ -32,6 +32,12 @@ export class LotEditDto {
   @Optional() @Nullable() @Text() note?: string | null;
 }
 
+export class NewLotDto {
+  @Nullable() @Day() @About('Null if it has no expiry date.') expiresOn!: string | null;
+  @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
+  @Optional() @Text() note?: string;
+}
+
 export class LotsQuery extends PageQuery {
   @Optional() @Name() sku?: string;
   @Optional() @Name() @About('A lot code, of any item.') lot?: string;

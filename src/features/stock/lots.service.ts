@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
-import { editLot, noSuchLot } from '../../inventory/commands/edit-lot.js';
+import { editLot, noSuchLot, putLot } from '../../inventory/commands/edit-lot.js';
 import { dateOf, dayOf } from '../../dates.js';
 import type { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
 import { LotEntity } from '../../store/entities.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
-import type { LotDto, LotEditDto, LotParams, LotsQuery, TraceDto } from './lots.dto.js';
+import type { LotDto, LotEditDto, LotParams, LotsQuery, NewLotDto, TraceDto } from './lots.dto.js';
 
 const LOT_BALANCES = 'FROM stockhold.balances x WHERE x.sku = l.sku AND x.lot = l.code';
 const total = (column: string): string => `(SELECT coalesce(sum(x.${column}), 0) ${LOT_BALANCES})`;
@@ -34,7 +34,11 @@ export class LotsService {
   ) {}
 
   edit({ sku, lot }: LotParams, edit: LotEditDto, caller: Caller) {
-    return this.engine.run(editLot(sku, lot, edit, caller.leaseToken), caller);
+    return this.engine.run(editLot(sku, lot, edit, caller), caller);
+  }
+
+  put({ sku, lot }: LotParams, request: NewLotDto, caller: Caller) {
+    return this.engine.run(putLot(sku, lot, request, caller), caller);
   }
 
   /** Earliest expiry first. */

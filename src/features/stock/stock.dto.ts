@@ -113,7 +113,9 @@ export class Counters {
 
 export class StockTotalsDto extends Counters implements StockTotals {
   @Str() sku!: string;
-  @Whole() @About('Unallocated units that are expired, short-dated or quarantined.') unsellable!: number;
+  @Whole()
+  @About('Unallocated units that are expired, short-dated, quarantined or at a closed location.')
+  unsellable!: number;
   @Whole() safetyStock!: number;
   @Whole() shortfall!: number;
   @Whole() backordered!: number;
@@ -128,7 +130,7 @@ class BalanceDto extends Counters implements BalanceView {
   @OneOf(LOT_STATUSES) status!: LotStatus;
   @Whole() available!: number;
   @Nullable()
-  @OneOf(['expired', 'quarantined', 'shortDated'])
+  @OneOf(['expired', 'quarantined', 'closed', 'shortDated'])
   unsellableBecause!: BalanceView['unsellableBecause'];
 }
 

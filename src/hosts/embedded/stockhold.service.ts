@@ -21,7 +21,7 @@ import {
   SkusQuery,
 } from '../../features/reservations/requests.dto.js';
 import { ReservationsService } from '../../features/reservations/reservations.service.js';
-import { LotEditDto, LotParams, LotsQuery } from '../../features/stock/lots.dto.js';
+import { LotEditDto, LotParams, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
 import { LotsService } from '../../features/stock/lots.service.js';
 import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
 import { StockService } from '../../features/stock/stock.service.js';
@@ -75,6 +75,11 @@ export class StockholdService {
     this.stock.transfer(body, caller),
   );
   readonly listLots = this.method('listLots', { query: LotsQuery }, ({ query }) => this.lots.list(query));
+  readonly putLot = this.method(
+    'putLot',
+    { params: LotParams, body: NewLotDto },
+    ({ params, body, caller }) => this.lots.put(params, body, caller),
+  );
   readonly editLot = this.method(
     'editLot',
     { params: LotParams, body: LotEditDto },

@@ -1,14 +1,13 @@
 import { announceExpiry } from '../announce.js';
 import { balanceFor, describe, move, placeOf, refuseOverfill } from '../balances.js';
 import type { Books } from '../books.js';
-import { totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { instantOf } from '../../dates.js';
 import { namedLot, receivedLot, stockToAdjust } from '../lots.js';
 import { gather } from '../reader.js';
 import { type Balance, type Cause, MAIN_LOCATION, type Reason } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
-import { ANY_TERMS } from '../sellable.js';
+import { insufficientAt } from '../shortages.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
 
@@ -135,13 +134,17 @@ export class Adjustment {
 
   private deltaOf(stock: Stock, balance: Balance, change: Change, index: number): number | Refusal {
     const { books } = this;
-    const { onHand, sku } = balance;
+    const { onHand } = balance;
     if ('delta' in change) {
       if (onHand + change.delta >= 0) return change.delta;
-      const { unavailable } = totalsOf(books, stock, ANY_TERMS);
-      const detail = `Cannot take ${-change.delta} from ${describe(balance)}: ${onHand} on hand.`;
-      const shortages = [{ sku, requested: -change.delta, available: onHand, unavailable }];
-      return new Refusal('insufficient_stock', detail, { shortages });
+      return insufficientAt(books, stock, {
+        location: balance.location.code,
+        lot: balance.lot?.code,
+        requested: -change.delta,
+        available: onHand,
+        balances: [balance],
+        takesAllocated: true,
+      });
     }
     const stale = (why: string) =>
       new Refusal('stale_count', `The count of ${describe(balance)} ${why}; count again.`, {

@@ -1,4 +1,5 @@
-import { insufficientStock, isShort, offersFor, place, shortagesOf } from '../allocation.js';
+import { isShort, offersFor, place } from '../allocation.js';
+import { insufficientStock, shortagesOf } from '../shortages.js';
 import { announceOrder } from '../announce.js';
 import type { Books } from '../books.js';
 import { cartOf, refuseOverLimit, skusOf } from '../cart.js';

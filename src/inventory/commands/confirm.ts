@@ -1,11 +1,5 @@
-import {
-  describeShortages,
-  insufficientStock,
-  isShort,
-  offersFor,
-  place,
-  shortagesOf,
-} from '../allocation.js';
+import { isShort, offersFor, place } from '../allocation.js';
+import { describeShortages, insufficientStock, shortagesOf } from '../shortages.js';
 import { announceOrder } from '../announce.js';
 import { move } from '../balances.js';
 import type { Books } from '../books.js';

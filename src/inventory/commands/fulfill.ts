@@ -1,4 +1,4 @@
-import { insufficientStock, shortagesOf } from '../allocation.js';
+import { insufficientAt } from '../shortages.js';
 import { announceOrder } from '../announce.js';
 import { byLocation, move, placeOf } from '../balances.js';
 import type { Books } from '../books.js';
@@ -157,8 +157,13 @@ class Shipment {
       const barred = balances.find((it) => !allowed.includes(it) && (it.onHand > 0 || allowed.length === 0));
       if (barred) return this.notSellable(stock, barred);
       requireNoOverdue(books, stock);
-      const offer = { stock, requested: pick.quantity, inStock: pick.quantity - pick.left + free };
-      return insufficientStock(shortagesOf(books, [offer], reservation));
+      return insufficientAt(books, stock, {
+        location: pick.location,
+        lot: pick.from?.code,
+        requested: pick.quantity,
+        available: pick.quantity - pick.left + free,
+        balances: pick.balances,
+      });
     }
 
     for (const balance of allowed) {
@@ -178,8 +183,8 @@ class Shipment {
     const why = {
       expired: 'has expired',
       shortDated: 'has too little shelf life for this order',
-      quarantined:
-        lot && lot.status !== 'active' ? `is ${lot.status}` : 'is at a location that does not sell',
+      quarantined: lot && lot.status !== 'active' ? `is ${lot.status}` : 'is in quarantine',
+      closed: 'is at a location that does not sell',
       elsewhere: 'is at a location that this order excludes',
     }[reason ?? 'elsewhere'];
     const what = `${lot ? `Lot ${quoted(lot.code)} of ` : ''}${quoted(stock.sku)} at ${quoted(location.code)}`;

@@ -21,7 +21,7 @@ function figuresOf(books: Books, stock: Stock) {
     onHand,
     held: unavailable.held,
     committed: unavailable.committed,
-    unsellable: unavailable.expired + unavailable.shortDated + unavailable.quarantined,
+    unsellable: unavailable.expired + unavailable.shortDated + unavailable.quarantined + unavailable.closed,
     safetyStock,
     shortfall,
     backordered,

@@ -2,7 +2,7 @@ import { announceOrder } from '../announce.js';
 import type { Books } from '../books.js';
 import { kitOf, merged, owedOf, partsOf } from '../cart.js';
 import { claimKey, claimsByKey, drop, openOf } from '../claims.js';
-import { closeIfDone, invalidState } from '../lifecycle.js';
+import { closeIfDone, invalidState, owedLines } from '../lifecycle.js';
 import type { Line, Reservation } from '../records.js';
 import { quoted, Refusal } from '../../refusal.js';
 import { reservationView } from '../reservation-view.js';
@@ -16,8 +16,7 @@ export function release(target: Target, lines?: Line[]) {
       const isRepeat = !lines && reservation.lines.some((line) => line.released > 0);
       return isRepeat ? null : invalidState(reservation, 'nothing is left to release');
     }
-    const freed =
-      lines && status !== 'expired' ? releaseSome(books, reservation, lines) : releaseAll(books, reservation);
+    const freed = lines ? releaseSome(books, reservation, lines) : releaseAll(books, reservation);
     if (freed instanceof Refusal) return freed;
 
     books.journal.update(reservation, {
@@ -26,9 +25,10 @@ export function release(target: Target, lines?: Line[]) {
         released: line.released + (freed.get(line.sku) ?? 0),
       })),
     });
-    closeIfDone(books, reservation);
+    // An expired hold has no units, but what is left of its cart may still be paid for.
+    if (status !== 'expired' || owedLines(reservation).length === 0) closeIfDone(books, reservation);
     // The buyer has not paid yet, and what they would pay for has changed.
-    if (reservation.status === 'held')
+    if (reservation.status === 'held' || reservation.status === 'expired')
       books.journal.update(reservation, { version: reservation.version + 1 });
     const released = [...freed].map(([sku, quantity]) => ({ sku, quantity })).filter((it) => it.quantity > 0);
     announceOrder(books, 'reservation.released', reservation, released);
@@ -53,15 +53,18 @@ function releaseSome(books: Books, reservation: Reservation, request: Line[]): M
     if (!line) return new Refusal('unknown_sku', `The reservation has no line for ${quoted(sku)}.`, { sku });
     for (const part of partsOf(line)) {
       const claim = claims.get(claimKey(part.sku, kitOf(line)));
-      const left = Math.floor((claim ? openOf(claim) : 0) / part.quantity);
-      if (!claim || quantity > left) {
+      const left =
+        reservation.status === 'expired'
+          ? owedOf(line)
+          : Math.floor((claim ? openOf(claim) : 0) / part.quantity);
+      if (quantity > left) {
         return new Refusal(
           'quantity_exceeded',
           `Only ${left} of ${quoted(sku)} can be released, not ${quantity}.`,
           { sku },
         );
       }
-      drop(books, claim, 'released', quantity * part.quantity);
+      if (claim) drop(books, claim, 'released', quantity * part.quantity);
     }
   }
   return freed;

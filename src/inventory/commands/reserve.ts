@@ -1,4 +1,5 @@
-import { insufficientStock, isShort, offersFor, place, shortagesOf, trimmed } from '../allocation.js';
+import { isShort, offersFor, place, trimmed } from '../allocation.js';
+import { insufficientStock, shortagesOf } from '../shortages.js';
 import { announceLevel, announceOrder } from '../announce.js';
 import { cartOf, refuseOverLimit, skusOf, termsOf, type TermsRequest } from '../cart.js';
 import type { Command } from '../command.js';

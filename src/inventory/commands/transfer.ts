@@ -1,4 +1,4 @@
-import { insufficientStock, shortagesOf } from '../allocation.js';
+import { insufficientAt } from '../shortages.js';
 import { announceExpiry } from '../announce.js';
 import { balanceFor, move, placeOf, refuseOverfill } from '../balances.js';
 import type { Command } from '../command.js';
@@ -46,10 +46,13 @@ export function transfer(request: TransferRequest, leaseToken?: string): Command
         const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
         if (freeOf(source) < quantity) {
           requireNoOverdue(books, stock);
-          const offer = { stock, requested: quantity, inStock: freeOf(source) };
-          return insufficientStock(
-            shortagesOf(books, [offer], { locations: [from.code], minShelfLifeDays: 0 }),
-          );
+          return insufficientAt(books, stock, {
+            location: from.code,
+            lot: lot?.code,
+            requested: quantity,
+            available: freeOf(source),
+            balances: [source],
+          });
         }
         for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
           const overfill = refuseOverfill(stock, balance, delta);
