@@ -8,11 +8,11 @@ import {
   ImportDto,
   ImportProgressDto,
   ImportQuery,
-  ImportRemarkDto,
   ImportRemarksQuery,
 } from './imports.dto.js';
 import { ImportsQueries } from './imports.queries.js';
 import { ImportsService } from './imports.service.js';
+import { ImportRowRemarkDto } from './remarks.dto.js';
 
 @Controller('v1/imports')
 export class ImportsController {
@@ -85,11 +85,11 @@ export class ImportsController {
   @Get(':id/remarks')
   @Route({
     id: 'listImportRemarks',
-    summary: "All of an import's notes or problems",
+    summary: "An import's notes or problems, row by row",
     scopes: ['read'],
     params: IdParams,
     query: ImportRemarksQuery,
-    returns: { page: ImportRemarkDto },
+    returns: { page: ImportRowRemarkDto },
   })
   remarks(@Param('id') id: string, @Query() query: ImportRemarksQuery) {
     return this.queries.remarks(id, query);

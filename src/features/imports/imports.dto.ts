@@ -1,6 +1,5 @@
 import { IsString, MaxLength } from 'class-validator';
 import { PageQuery } from '../../platform/http/page.js';
-import { FileProblem } from '../problem.js';
 import {
   About,
   Check,
@@ -22,6 +21,7 @@ import {
 import { type Field, FIELDS } from './reading/column-names.js';
 import { dateOrderOf, readInstant } from './reading/dates.js';
 import { DECIMAL_MARKS, type DecimalMark } from './reading/numbers.js';
+import { ImportRemarkDto } from './remarks.dto.js';
 
 export const IMPORT_MODES = ['set', 'add'] as const;
 export type ImportMode = (typeof IMPORT_MODES)[number];
@@ -49,8 +49,29 @@ export class ImportQuery {
   asOf?: string;
 
   @Default(false) @Flag() @About('Check the file and show what would change.') dryRun!: boolean;
-  @Default(false) @Flag() @About('Make an item of each unknown SKU.') createItems!: boolean;
+  @Default(false) @Flag() @About('Make an item of each unknown SKU. Needs an admin key.') createItems!: boolean;
   @Default(false) @Flag() @About('Apply the good rows of a file that has problems.') skipInvalid!: boolean;
+
+  @Optional() @Flag() @About('New lots that the file does not date never expire.') undatedLots?: boolean;
+  @Optional() @Flag() @About('A blank SKU or location is that of the row above.') fillDown?: boolean;
+
+  @Optional() @Name() @About('Of the delivery or count. The ledger shows it.') reference?: string;
+  @Optional() @Name(255) @About('Shown in the list of imports.') fileName?: string;
+
+  @Optional()
+  @OneOf(['skip', 'apply'])
+  @About('What becomes of deliveries that an earlier import has applied.')
+  again?: 'skip' | 'apply';
+
+  @Optional()
+  @OneOf(['same', 'different'])
+  @About("Whether an unknown SKU that looks like an item's, as `4711` does `004711`, is that item.")
+  similarSkus?: 'same' | 'different';
+
+  @Optional()
+  @OneOf(['keep', 'swap'])
+  @About('What becomes of date cells whose day and month a spreadsheet may have swapped.')
+  dateCells?: 'keep' | 'swap';
 
   @Default('keep')
   @OneOf(['keep', 'zero'])
@@ -73,6 +94,12 @@ export class ImportQuery {
   locationMap?: string[];
 
   @Optional()
+  @List(null, 0, 1_000)
+  @Name(500, { each: true })
+  @About('`Word in the file=active`, `=quarantined` or `=recalled`.')
+  statusMap?: string[];
+
+  @Optional()
   @IsString()
   @Check(
     'must be dmy, mdy, ymd or a pattern such as DD/MM/YYYY',
@@ -86,12 +113,11 @@ export class ImportQuery {
   @Optional() @Name() @About('The sheet to read, where several hold stock.') sheet?: string;
 }
 
-export class ImportRemarkDto extends FileProblem {}
-
 export class ImportColumnDto {
   @Str() heading!: string;
   @Nullable() @OneOf(FIELDS) @About('Null: the column is ignored.') field!: Field | null;
   @Nullable() @Str() @About('The location that the column counts, as it names it.') location!: string | null;
+  @List(null) @IsString({ each: true }) @About('Its first different values.') samples!: string[];
 }
 
 export class ImportLocationDto {
@@ -129,19 +155,22 @@ export class ImportProgressDto {
 
   @OneOf(IMPORT_MODES) mode!: ImportMode;
   @Str() client!: string;
+  @Nullable() @Str() reference!: string | null;
+  @Nullable() @Str() fileName!: string | null;
   @Instant() createdAt!: string;
   @Nullable() @Instant() finishedAt!: string | null;
   @Whole() @About('Below the headings, empty ones aside.') rows!: number;
   @Whole() @About('Rows applied so far.') applied!: number;
   @Whole() skipped!: number;
+  @Whole() @About('Skipped rows that can be mended: `rejected.csv` holds them.') rejected!: number;
   @Whole(0, 100) percent!: number;
   @Whole() noteCount!: number;
   @Whole() problemCount!: number;
 }
 
 export class ImportDto extends ImportProgressDto {
-  @List(ImportRemarkDto) @About('The first 1,000.') notes!: ImportRemarkDto[];
-  @List(ImportRemarkDto) @About('The first 1,000.') problems!: ImportRemarkDto[];
+  @List(ImportRemarkDto) @About('One for each cause.') notes!: ImportRemarkDto[];
+  @List(ImportRemarkDto) @About('One for each cause.') problems!: ImportRemarkDto[];
   @OneOf(['csv', 'xlsx']) format!: 'csv' | 'xlsx';
   @Nullable() @Str() sheet!: string | null;
   @Whole() headerRow!: number;

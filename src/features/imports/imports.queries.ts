@@ -8,14 +8,15 @@ import type {
   Findings,
   ImportDto,
   ImportProgressDto,
-  ImportRemarkDto,
   ImportRemarksQuery,
 } from './imports.dto.js';
+import { ungrouped } from './reading/remarks.js';
+import type { ImportRemarkDto } from './remarks.dto.js';
 
 const instant = (column: string) => `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
 const PROGRESS = `
-  id, status, mode, client, ${instant('created_at')} AS "createdAt", ${instant('finished_at')} AS "finishedAt",
+  id, status, mode, client, NULL AS reference, NULL AS "fileName", 0 AS rejected, ${instant('created_at')} AS "createdAt", ${instant('finished_at')} AS "finishedAt",
   (findings->>'rows')::int AS rows, applied, skipped, coalesce(100 * chunks_done / nullif(chunks, 0), 100) AS percent,
   note_count AS "noteCount", problem_count AS "problemCount"`;
 
@@ -67,6 +68,6 @@ export class ImportsQueries {
     const values = [id, kind === 'problems', keyIn(cursor, ['number'])?.[0] ?? 0, limit + 1];
     const found = await this.database.query<(ImportRemarkDto & { id: number })[]>(REMARKS, values);
     const { data, nextCursor } = pageOf(found, limit, (remark) => [remark.id]);
-    return { data: data.map(({ row, column, message }) => ({ row, column, message })), nextCursor };
+    return { data: data.map(ungrouped), nextCursor };
   }
 }

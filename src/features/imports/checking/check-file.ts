@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { IMPORT_LIMITS } from '../import-limits.js';
 import type { Findings, ImportChangeDto, ImportDto, ImportQuery, ImportSummaryDto } from '../imports.dto.js';
-import type { Remark } from '../reading/remarks.js';
+import { type Remark, ungrouped } from '../reading/remarks.js';
 import type { StockFile } from '../reading/stock-file.js';
 import { LocationNames, type Place } from './location-names.js';
 import * as plan from './plan.sql.js';
@@ -71,12 +71,12 @@ export async function checkFile(
       rows,
       columns: columns
         .filter(({ heading }) => heading !== '')
-        .map(({ heading, field, location }) => ({ heading, field, location })),
+        .map(({ heading, field, location }) => ({ heading, field, location, samples: [] })),
       locations: names.understood(),
       summary,
       changes: await transaction.query<ImportChangeDto[]>(plan.FIRST_CHANGES, [IMPORT_LIMITS.listedChanges]),
     },
-    remarks: { ...counts, notes: await first(false), problems: await first(true) },
+    remarks: { ...counts, notes: (await first(false)).map(ungrouped), problems: (await first(true)).map(ungrouped) },
     skipped: rows - toApply,
     lines,
   };

@@ -6,7 +6,12 @@ export const FIELDS = [
   'lot',
   'expires_on',
   'on_hand',
+  'status',
   'available',
+  'uncommitted',
+  'unavailable',
+  'committed',
+  'difference',
   'as_of',
 ] as const;
 

@@ -1,3 +1,5 @@
+import type { ImportRemarkDto } from '../remarks.dto.js';
+
 /** A problem or a note. `row` is the number that the user's spreadsheet shows; null is the whole file. */
 export interface Remark {
   row: number | null;
@@ -30,4 +32,9 @@ export function quoted(text: string): string {
 export function describeRemark({ row, column, message }: Remark): string {
   const place = [row !== null && `Row ${row}`, column].filter(Boolean).join(', ');
   return place ? `${place}: ${message}` : message;
+}
+
+export function ungrouped({ row, column, message }: Remark): ImportRemarkDto {
+  const first = { code: 'other' as const, row, column, value: null, message };
+  return { ...first, count: 1, samples: [first], choices: [], skippable: true };
 }
