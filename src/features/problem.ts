@@ -3,17 +3,8 @@ import { HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { LIMITS } from '../limits.js';
 import { asFailure, Failure, type ProblemCode } from '../platform/failure.js';
-import {
-  About,
-  List,
-  Nullable,
-  OneOf,
-  Optional,
-  Str,
-  Uuid,
-  Whole,
-  Nested,
-} from '../platform/validation/fields.js';
+import { About, List, OneOf, Optional, Str, Uuid, Whole, Nested } from '../platform/validation/fields.js';
+import { ImportRemarkDto } from './imports/remarks.dto.js';
 
 export const STATUSES: Record<ProblemCode, number> = {
   invalid_request: 400,
@@ -71,12 +62,6 @@ class Shortage {
   @Nested(Unavailable) @About("Where the item's other units are.") unavailable!: Unavailable;
 }
 
-export class FileProblem {
-  @Nullable() @Whole() @About('As a spreadsheet numbers it.') row!: number | null;
-  @Nullable() @Str() @About('Its heading.') column!: string | null;
-  @Str() message!: string;
-}
-
 export class Problem {
   @Str() title!: string;
   @Whole() status!: number;
@@ -85,7 +70,10 @@ export class Problem {
   @Optional() @List(FieldError) errors?: FieldError[];
   @Optional() @List(Shortage) shortages?: Shortage[];
   @Optional() @Uuid() @About('With reference_in_use: the reservation that has it.') reservationId?: string;
-  @Optional() @List(FileProblem) @About('With invalid_file: the first ones.') problems?: FileProblem[];
+  @Optional()
+  @List(ImportRemarkDto)
+  @About('With invalid_file: one for each cause.')
+  problems?: ImportRemarkDto[];
   @Optional() @Whole() problemCount?: number;
   @Optional() @Str() sku?: string;
   @Optional() @Str() @About('With item_leased: who holds the lease.') owner?: string;

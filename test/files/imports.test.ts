@@ -20,7 +20,8 @@ afterAll(async () => {
 
 const CREATE = `${COUNT}&createItems=true`;
 const onHand = async (sku) => (await api.stock(sku)).onHand;
-const saying = (row, column, words) => expect.objectContaining({ row, column, message: expect.stringContaining(words) });
+const saying = (row, column, words) =>
+  expect.objectContaining({ row, column, message: expect.stringContaining(words) });
 const ship = async (quantities) => ok(api.act(await api.paid(quantities), 'fulfill'));
 /** An instant with every earlier movement before it, and every later one after. */
 async function moment() {

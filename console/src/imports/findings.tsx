@@ -6,7 +6,7 @@ import { type Column, Rows } from '../ui/rows';
 
 type Import = Schemas['Import'];
 
-export const REMARK_COLUMNS: Column<Schemas['ImportRemark']>[] = [
+export const REMARK_COLUMNS: Column<Schemas['ImportRowRemark']>[] = [
   {
     label: 'Where',
     kind: 'short',

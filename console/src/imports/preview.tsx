@@ -7,6 +7,11 @@ import { Rows } from '../ui/rows';
 import { Changes, REMARK_COLUMNS, Summary } from './findings';
 
 const MEANINGS: Record<NonNullable<Schemas['ImportColumn']['field']> | 'ignore', string> = {
+  status: 'Lot status',
+  uncommitted: 'On hand less paid orders',
+  unavailable: 'Not for sale',
+  committed: 'Sold in the other system',
+  difference: 'Difference from the books',
   ignore: 'Ignored',
   sku: 'SKU',
   name: 'Name',

@@ -578,7 +578,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * All of an import's notes or problems
+         * An import's notes or problems, row by row
          * @description Scopes: read, warehouse, admin.
          */
         get: operations["listImportRemarks"];
@@ -1042,12 +1042,44 @@ export interface components {
             /** @description Where the item's other units are. */
             unavailable: components["schemas"]["Unavailable"];
         };
-        FileProblem: {
+        ImportRowRemark: {
+            /** @enum {string} */
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "earlier_import" | "other";
             /** @description As a spreadsheet numbers it. */
             row: number | null;
             /** @description Its heading. */
             column: string | null;
+            /** @description The cell, SKU or name concerned. */
+            value: string | null;
             message: string;
+        };
+        ImportChoice: {
+            /**
+             * @description A query parameter of the import.
+             * @enum {string}
+             */
+            option: "column" | "location" | "locationMap" | "statusMap" | "createItems" | "similarSkus" | "undatedLots" | "fillDown" | "dateFormat" | "dateCells" | "decimal" | "encoding" | "sheet" | "asOf" | "again";
+            /** @description Added to those given, for `column`, `locationMap` and `statusMap`. */
+            value: string;
+        };
+        ImportRemark: {
+            /** @enum {string} */
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "earlier_import" | "other";
+            /** @description As a spreadsheet numbers it. */
+            row: number | null;
+            /** @description Its heading. */
+            column: string | null;
+            /** @description The cell, SKU or name concerned. */
+            value: string | null;
+            message: string;
+            /** @description How many rows or balances it concerns. */
+            count: number;
+            /** @description The first 5. */
+            samples: components["schemas"]["ImportRowRemark"][];
+            /** @description Each would settle it. None: mend the file. */
+            choices: components["schemas"]["ImportChoice"][];
+            /** @description False: it concerns the whole file, so `skipInvalid` does not help. */
+            skippable: boolean;
         };
         Problem: {
             title: string;
@@ -1062,8 +1094,8 @@ export interface components {
              * @description With reference_in_use: the reservation that has it.
              */
             reservationId?: string;
-            /** @description With invalid_file: the first ones. */
-            problems?: components["schemas"]["FileProblem"][];
+            /** @description With invalid_file: one for each cause. */
+            problems?: components["schemas"]["ImportRemark"][];
             problemCount?: number;
             sku?: string;
             /** @description With item_leased: who holds the lease. */
@@ -1408,22 +1440,17 @@ export interface components {
             priority?: number;
             sellable?: boolean;
         };
-        ImportRemark: {
-            /** @description As a spreadsheet numbers it. */
-            row: number | null;
-            /** @description Its heading. */
-            column: string | null;
-            message: string;
-        };
         ImportColumn: {
             heading: string;
             /**
              * @description Null: the column is ignored.
              * @enum {string|null}
              */
-            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "on_hand" | "available" | "as_of" | null;
+            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "on_hand" | "status" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | null;
             /** @description The location that the column counts, as it names it. */
             location: string | null;
+            /** @description Its first different values. */
+            samples: string[];
         };
         ImportLocation: {
             /** @description As the file spells it. */
@@ -1468,6 +1495,8 @@ export interface components {
             /** @enum {string} */
             mode: "set" | "add";
             client: string;
+            reference: string | null;
+            fileName: string | null;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -1477,12 +1506,14 @@ export interface components {
             /** @description Rows applied so far. */
             applied: number;
             skipped: number;
+            /** @description Skipped rows that can be mended: `rejected.csv` holds them. */
+            rejected: number;
             percent: number;
             noteCount: number;
             problemCount: number;
-            /** @description The first 1,000. */
+            /** @description One for each cause. */
             notes: components["schemas"]["ImportRemark"][];
-            /** @description The first 1,000. */
+            /** @description One for each cause. */
             problems: components["schemas"]["ImportRemark"][];
             /** @enum {string} */
             format: "csv" | "xlsx";
@@ -1509,6 +1540,8 @@ export interface components {
             /** @enum {string} */
             mode: "set" | "add";
             client: string;
+            reference: string | null;
+            fileName: string | null;
             /** Format: date-time */
             createdAt: string;
             /** Format: date-time */
@@ -1518,6 +1551,8 @@ export interface components {
             /** @description Rows applied so far. */
             applied: number;
             skipped: number;
+            /** @description Skipped rows that can be mended: `rejected.csv` holds them. */
+            rejected: number;
             percent: number;
             noteCount: number;
             problemCount: number;
@@ -2974,10 +3009,24 @@ export interface operations {
                 asOf?: string;
                 /** @description Check the file and show what would change. */
                 dryRun?: boolean;
-                /** @description Make an item of each unknown SKU. */
+                /** @description Make an item of each unknown SKU. Needs an admin key. */
                 createItems?: boolean;
                 /** @description Apply the good rows of a file that has problems. */
                 skipInvalid?: boolean;
+                /** @description New lots that the file does not date never expire. */
+                undatedLots?: boolean;
+                /** @description A blank SKU or location is that of the row above. */
+                fillDown?: boolean;
+                /** @description Of the delivery or count. The ledger shows it. */
+                reference?: string;
+                /** @description Shown in the list of imports. */
+                fileName?: string;
+                /** @description What becomes of deliveries that an earlier import has applied. */
+                again?: "skip" | "apply";
+                /** @description Whether an unknown SKU that looks like an item's, as `4711` does `004711`, is that item. */
+                similarSkus?: "same" | "different";
+                /** @description What becomes of date cells whose day and month a spreadsheet may have swapped. */
+                dateCells?: "keep" | "swap";
                 /** @description What becomes of stock that the file leaves out, at the file's locations. */
                 missing?: "keep" | "zero";
                 /** @description For rows that name none; otherwise `main`. */
@@ -2986,6 +3035,8 @@ export interface operations {
                 column?: string[];
                 /** @description `Name in the file=location code`. */
                 locationMap?: string[];
+                /** @description `Word in the file=active`, `=quarantined` or `=recalled`. */
+                statusMap?: string[];
                 /** @description The order in dates such as 03/04/2031: `dmy`, `mdy` or `ymd`. */
                 dateFormat?: string;
                 /** @description The decimal mark, which settles `1.200`. */
@@ -3095,7 +3146,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        data: components["schemas"]["ImportRemark"][];
+                        data: components["schemas"]["ImportRowRemark"][];
                         nextCursor: string | null;
                     };
                 };
@@ -3939,7 +3990,7 @@ export interface Methods {
     listImports: (query?: operations['listImports']['parameters']['query'], options?: CallOptions) => Listing<operations['listImports']['responses'][200]['content']['application/json']>;
     /** An import's progress. Scopes: read, warehouse, admin. */
     getImport: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
-    /** All of an import's notes or problems. Scopes: read, warehouse, admin. */
+    /** An import's notes or problems, row by row. Scopes: read, warehouse, admin. */
     listImportRemarks: (id: string, query: operations['listImportRemarks']['parameters']['query'], options?: CallOptions) => Listing<operations['listImportRemarks']['responses'][200]['content']['application/json']>;
     /** Send events to a URL from now on. Scopes: admin. */
     createWebhook: (body: components['schemas']['NewWebhook'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;

@@ -4,12 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField } from '../../refusal.js';
 import { IdParams, PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
-import {
-  ImportDto,
-  ImportProgressDto,
-  ImportQuery,
-  ImportRemarksQuery,
-} from './imports.dto.js';
+import { ImportDto, ImportProgressDto, ImportQuery, ImportRemarksQuery } from './imports.dto.js';
 import { ImportsQueries } from './imports.queries.js';
 import { ImportsService } from './imports.service.js';
 import { ImportRowRemarkDto } from './remarks.dto.js';

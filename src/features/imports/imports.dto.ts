@@ -49,7 +49,10 @@ export class ImportQuery {
   asOf?: string;
 
   @Default(false) @Flag() @About('Check the file and show what would change.') dryRun!: boolean;
-  @Default(false) @Flag() @About('Make an item of each unknown SKU. Needs an admin key.') createItems!: boolean;
+  @Default(false)
+  @Flag()
+  @About('Make an item of each unknown SKU. Needs an admin key.')
+  createItems!: boolean;
   @Default(false) @Flag() @About('Apply the good rows of a file that has problems.') skipInvalid!: boolean;
 
   @Optional() @Flag() @About('New lots that the file does not date never expire.') undatedLots?: boolean;

@@ -4,12 +4,7 @@ import { Failure } from '../../platform/failure.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import { REMARK_COLUMNS } from './checking/remarks.sql.js';
 import { IMPORT_LIMITS } from './import-limits.js';
-import type {
-  Findings,
-  ImportDto,
-  ImportProgressDto,
-  ImportRemarksQuery,
-} from './imports.dto.js';
+import type { Findings, ImportDto, ImportProgressDto, ImportRemarksQuery } from './imports.dto.js';
 import { ungrouped } from './reading/remarks.js';
 import type { ImportRemarkDto } from './remarks.dto.js';
 

@@ -76,7 +76,11 @@ export async function checkFile(
       summary,
       changes: await transaction.query<ImportChangeDto[]>(plan.FIRST_CHANGES, [IMPORT_LIMITS.listedChanges]),
     },
-    remarks: { ...counts, notes: (await first(false)).map(ungrouped), problems: (await first(true)).map(ungrouped) },
+    remarks: {
+      ...counts,
+      notes: (await first(false)).map(ungrouped),
+      problems: (await first(true)).map(ungrouped),
+    },
     skipped: rows - toApply,
     lines,
   };
