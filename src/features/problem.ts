@@ -2,11 +2,12 @@ import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { LIMITS } from '../limits.js';
-import { asFailure, Failure, type ProblemCode } from '../platform/failure.js';
+import type { Refusal } from '../refusal.js';
+import { asFailure, Failure, type ErrorCode } from '../platform/failure.js';
 import { About, List, OneOf, Optional, Str, Uuid, Whole, Nested } from '../platform/validation/fields.js';
 import { ImportRemarkDto } from './imports/remarks.dto.js';
 
-export const STATUSES: Record<ProblemCode, number> = {
+export const STATUSES: Record<ErrorCode, number> = {
   invalid_request: 400,
   idempotency_key_required: 400,
   unauthorized: 401,
@@ -62,10 +63,11 @@ class Shortage {
   @Nested(Unavailable) @About("Where the item's other units are.") unavailable!: Unavailable;
 }
 
+/** The body of an RFC 9457 error: how a `Refusal` or a `Failure` reaches the caller. */
 export class Problem {
   @Str() title!: string;
   @Whole() status!: number;
-  @OneOf(Object.keys(STATUSES)) code!: ProblemCode;
+  @OneOf(Object.keys(STATUSES)) code!: ErrorCode;
   @Str() detail!: string;
   @Optional() @List(FieldError) errors?: FieldError[];
   @Optional() @List(Shortage) shortages?: Shortage[];
@@ -83,19 +85,29 @@ export class Problem {
 
 declare module 'fastify' {
   interface FastifyReply {
-    /** Set when the answer is a problem. */
-    problem: ProblemCode | null;
+    /** Null unless the answer is a problem. */
+    errorCode: ErrorCode | null;
   }
 }
 
-/** Prepares the reply for an RFC 9457 problem, and returns its body. */
-export function problemBody(reply: FastifyReply, code: ProblemCode, detail: string, facts: object): string {
+export function problemOf({ code, detail, facts }: Refusal | Failure): Problem & { type: string } {
   const status = STATUSES[code];
-  reply.problem = code;
+  return { ...facts, type: 'about:blank', title: STATUS_CODES[status]!, status, code, detail };
+}
+
+/** Gives the reply a problem's status and headers, and returns the body to send. */
+export function asProblem(reply: FastifyReply, cause: Refusal | Failure): Problem {
+  const problem = problemOf(cause);
+  const { status, code } = problem;
+  reply.errorCode = code;
   void reply.code(status).type('application/problem+json');
   if (status === 503 && !reply.hasHeader('retry-after')) void reply.header('retry-after', '1');
   if (status === 401) void reply.header('www-authenticate', 'Bearer');
-  return JSON.stringify({ ...facts, type: 'about:blank', title: STATUS_CODES[status], status, code, detail });
+  return problem;
+}
+
+export function refuse(reply: FastifyReply, cause: Refusal | Failure): void {
+  void reply.send(JSON.stringify(asProblem(reply, cause)));
 }
 
 /** Null for an error that is the service's own fault. Fastify's and Nest's errors carry a status. */

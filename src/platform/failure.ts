@@ -1,6 +1,6 @@
 import type { Refusal, RefusalCode } from '../refusal.js';
 
-export type ProblemCode =
+export type ErrorCode =
   | RefusalCode
   | 'idempotency_key_required'
   | 'unauthorized'
@@ -14,8 +14,8 @@ export type ProblemCode =
 /** A request that ended outside the rules. Its message is fit to show to the caller. */
 export class Failure extends Error {
   constructor(
-    readonly code: ProblemCode,
-    detail: string,
+    readonly code: ErrorCode,
+    readonly detail: string,
     readonly facts: object = {},
   ) {
     super(detail);

@@ -1,6 +1,6 @@
 import createFetchClient from 'openapi-fetch';
-import { type Setback, withRetries } from './retries.js';
-import type { ClientOptions, Problem, Refusal, Result, Send } from './types.js';
+import { AttemptFailure, withRetries } from './retries.js';
+import type { ClientOptions, Problem, Refusal, Send } from './types.js';
 
 /** Stockhold itself sends only 503; the others come from a proxy in front of it. */
 const PASSING = new Set([408, 429, 502, 503, 504]);
@@ -26,42 +26,33 @@ export function overHttp(client: ClientOptions): Send {
 
     return withRetries(call, client, async (key, signal) => {
       let sent: Request | undefined;
-      try {
-        const { data, error, response } = await request(route.method, route.path, {
-          ...same,
-          signal,
-          headers: {
-            'idempotency-key': key,
-            'lease-token': options.leaseToken,
-            'content-type': file === undefined ? undefined : 'application/octet-stream',
-          },
-          parseAs: route.gives === 'file' ? 'stream' : 'json',
-          fetch: (built: Request) => (client.fetch ?? fetch)((sent = built)),
-        });
-        if (!response.ok) return unsuccessful(response, error);
-        const replayed = response.headers.has('idempotent-replayed');
-        return { ok: true, data: route.gives === 'file' ? response : data, replayed };
-      } catch (error) {
+      const { data, error, response } = await request(route.method, route.path, {
+        ...same,
+        signal,
+        headers: {
+          'idempotency-key': key,
+          'lease-token': options.leaseToken,
+          'content-type': file === undefined ? undefined : 'application/octet-stream',
+        },
+        parseAs: route.gives === 'file' ? 'stream' : 'json',
+        fetch: (built: Request) => (client.fetch ?? fetch)((sent = built)),
+      }).catch((error: unknown) => {
         // A request that could not even be built is the caller's mistake.
         if (!sent) throw error;
         const { message, cause } = error as Error;
-        return {
-          reason: (cause instanceof Error && cause.message) || message,
-          cause: error,
-          retryAfterMs: 0,
-        };
-      }
+        throw new AttemptFailure((cause instanceof Error && cause.message) || message, error, 0);
+      });
+      if (!response.ok) return { ok: false, refusal: refusalIn(response, error) };
+      const replayed = response.headers.has('idempotent-replayed');
+      return { ok: true, data: route.gives === 'file' ? response : data, replayed };
     });
   };
 }
 
-function unsuccessful({ status, headers }: Response, body: unknown): Result<never> | Setback {
+function refusalIn({ status, headers }: Response, body: unknown): Refusal {
   const isProblem = headers.get('content-type')?.startsWith('application/problem+json');
   const passing = PASSING.has(status);
-  if (isProblem && status < 500 && !passing) return { ok: false, refusal: body as Refusal };
-  return {
-    reason: isProblem ? (body as Problem).detail : `HTTP ${status}`,
-    cause: body,
-    retryAfterMs: passing ? (Number(headers.get('retry-after')) || 0) * 1000 : null,
-  };
+  if (isProblem && status < 500 && !passing) return body as Refusal;
+  const retryAfterMs = passing ? (Number(headers.get('retry-after')) || 0) * 1000 : null;
+  throw new AttemptFailure(isProblem ? (body as Problem).detail : `HTTP ${status}`, body, retryAfterMs);
 }

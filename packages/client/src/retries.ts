@@ -8,16 +8,20 @@ const TIMEOUT_MS = 90_000;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
 
-/** An attempt that ended without a definite answer. */
-export interface Setback {
-  reason: string;
-  cause: unknown;
-  /** Null where another attempt would fare no better. */
-  retryAfterMs: number | null;
+/** Thrown by an attempt that ended without a definite answer. */
+export class AttemptFailure extends Error {
+  constructor(
+    reason: string,
+    cause: unknown,
+    /** Null where another attempt would fare no better. */
+    readonly retryAfterMs: number | null,
+  ) {
+    super(reason, { cause });
+  }
 }
 
 /** It ends when `signal` is aborted. */
-export type Attempt = (key: string | undefined, signal: AbortSignal) => Promise<Result<unknown> | Setback>;
+export type Attempt = (key: string | undefined, signal: AbortSignal) => Promise<Result<unknown>>;
 
 // Not `crypto.randomUUID`, which browsers withhold from pages on plain HTTP.
 export const newIdempotencyKey = (): string =>
@@ -51,16 +55,18 @@ export async function withRetries(
     const giveUp = () => deadline.abort(new Error(`no answer within ${timeoutMs!} ms`));
     const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
     const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal;
-    const outcome = await attempt(key, either).finally(() => clearTimeout(timer));
-    if ('ok' in outcome) return outcome;
-
-    signal?.throwIfAborted();
-    const { reason, cause, retryAfterMs } = outcome;
-    if (retry >= retries || retryAfterMs === null || retryAfterMs > LONGEST_WAIT_MS) {
-      throw new UnknownOutcomeError(`Stockhold's ${name} failed: ${reason}`, key, { cause });
+    try {
+      return await attempt(key, either).finally(() => clearTimeout(timer));
+    } catch (error) {
+      if (!(error instanceof AttemptFailure)) throw error;
+      signal?.throwIfAborted();
+      const { message, cause, retryAfterMs } = error;
+      if (retry >= retries || retryAfterMs === null || retryAfterMs > LONGEST_WAIT_MS) {
+        throw new UnknownOutcomeError(`Stockhold's ${name} failed: ${message}`, key, { cause });
+      }
+      // The random part keeps callers that were turned away together from coming back together.
+      const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** retry, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+      await pause(retryAfterMs + backoffMs, signal);
     }
-    // The random part keeps callers that were turned away together from coming back together.
-    const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** retry, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
-    await pause(retryAfterMs + backoffMs, signal);
   }
 }

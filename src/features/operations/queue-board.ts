@@ -5,7 +5,7 @@ import { Authenticator, NO_KEY } from '../auth/authenticator.js';
 import { fastifyOf } from '../auth/session-cookie.js';
 import { Config } from '../../platform/config.js';
 import { Failure } from '../../platform/failure.js';
-import { problemBody } from '../problem.js';
+import { asProblem } from '../problem.js';
 import { Queues } from '../../platform/queue/queues.js';
 import { QUEUE_NAMES } from './queue-names.js';
 
@@ -49,7 +49,7 @@ export class QueueBoard implements OnModuleInit {
 
     scope.addHook('onRequest', async (request, reply) => {
       const failure = await this.failureOf(request);
-      if (failure) return reply.send(problemBody(reply, failure.code, failure.message, failure.facts));
+      if (failure) return reply.send(asProblem(reply, failure));
       // Only now, since opening a queue takes a connection.
       board.setQueues(
         QUEUE_NAMES.map((name) => new BullMQAdapter(this.queues.queue(name), { readOnlyMode: true })),

@@ -66,9 +66,9 @@ export class TrafficMetrics {
     this.statusesByRoute.set(id, statuses);
     route.onSend = [
       ...[route.onSend ?? []].flat(),
-      (_request, { statusCode, problem }, payload, done) => {
+      (_request, { statusCode, errorCode }, payload, done) => {
         statuses[statusCode] = (statuses[statusCode] ?? 0) + 1;
-        if (problem) this.refusals[problem]!++;
+        if (errorCode) this.refusals[errorCode]!++;
         done(null, payload);
       },
     ];

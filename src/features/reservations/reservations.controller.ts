@@ -31,10 +31,11 @@ export class ReservationsController {
     body: ReserveDto,
     idempotencyKey: 'required',
     shedFirst: true,
+    direct: true,
     status: 201,
     returns: ReservationDto,
   })
-  reserve(@Body() body: ReserveDto, @CurrentCaller() caller: Caller) {
+  reserve({ body, caller }: { body: ReserveDto; caller: Caller }) {
     return this.reservations.reserve(body, caller);
   }
 

@@ -1,12 +1,11 @@
-import { STATUS_CODES } from 'node:http';
-import type { FastifyRequest } from 'fastify';
-import { type Setback, withRetries } from '../../../packages/client/src/retries.js';
+import { addAbortListener } from 'node:events';
+import { AttemptFailure, withRetries } from '../../../packages/client/src/retries.js';
 import type { Call, Refusal as Refused, Result, Send } from '../../../packages/client/src/types.js';
 import { Answer } from '../../engine/answer.js';
 import { Refusal } from '../../refusal.js';
 import { asFailure, Failure } from '../../platform/failure.js';
 import { checksOf } from '../server/checks.js';
-import { STATUSES } from '../../features/problem.js';
+import { problemOf } from '../../features/problem.js';
 import type { Caller } from '../../platform/http/route.js';
 
 export interface Dtos<Params, Query, Body> {
@@ -40,48 +39,37 @@ export function inProcess<Params, Query, Body>(
       headers: { 'idempotency-key': key, 'lease-token': options.leaseToken },
       caller: { client, scope: 'admin' } as Caller,
     };
+    let outcome: unknown;
     try {
-      return resultOf(check(request as unknown as FastifyRequest) ?? (await handle(request)));
+      outcome = check(request) ?? (await handle(request));
     } catch (error) {
-      const failure = asFailure(error);
-      return failure ? resultOf(failure) : setbackOf(error as Error, null);
+      outcome = asFailure(error);
+      if (!outcome) throw failedBy(error as Error, null);
     }
+    return resultOf(outcome);
   }
 
   return async (call) => {
     // The checks normalise text and fill in defaults in place, so they get a copy of the host's objects.
     const json = JSON.stringify({ params: call.path, query: call.query ?? {}, body: call.body });
-    return withRetries(
-      call,
-      {},
-      (key, signal) =>
-        new Promise((resolve, reject) => {
-          const abandon = () => resolve(setbackOf(signal.reason as Error, 0));
-          signal.addEventListener('abort', abandon);
-          void attempt(call, json, key)
-            .then(resolve, reject)
-            .finally(() => signal.removeEventListener('abort', abandon));
-        }),
-    );
+    return withRetries(call, {}, async (key, signal) => {
+      const { promise: abandoned, reject } = Promise.withResolvers<never>();
+      using _listener = addAbortListener(signal, () => reject(failedBy(signal.reason as Error, 0)));
+      return await Promise.race([attempt(call, json, key), abandoned]);
+    });
   };
 }
 
-const setbackOf = (cause: Error, retryAfterMs: number | null): Setback => ({
-  reason: cause.message,
-  cause,
-  retryAfterMs,
-});
+const failedBy = (cause: Error, retryAfterMs: number | null) =>
+  new AttemptFailure(cause.message, cause, retryAfterMs);
 
-function resultOf(outcome: unknown): Result<unknown> | Setback {
+function resultOf(outcome: unknown): Result<unknown> {
   if (outcome instanceof Answer) return { ok: true, data: outcome.result, replayed: outcome.replayed };
   if (!(outcome instanceof Refusal || outcome instanceof Failure)) {
     // Rows hold instants as dates; callers get them as text, as they would over HTTP.
     return { ok: true, data: JSON.parse(JSON.stringify(outcome)), replayed: false };
   }
-  const { code, facts } = outcome;
-  const status = STATUSES[code];
-  if (status >= 500) return setbackOf(outcome as Failure, status === 503 ? 0 : null);
-  const detail = outcome instanceof Refusal ? outcome.detail : outcome.message;
-  const refusal = { ...facts, type: 'about:blank', title: STATUS_CODES[status], status, code, detail };
-  return { ok: false, refusal: refusal as Refused };
+  const problem = problemOf(outcome);
+  if (problem.status >= 500) throw failedBy(outcome as Failure, problem.status === 503 ? 0 : null);
+  return { ok: false, refusal: problem as Refused };
 }

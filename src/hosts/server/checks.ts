@@ -11,11 +11,11 @@ class Nothing {}
 
 const QUOTED = /^"(.*)"$/;
 
+/** The parts of a request that are checked. The Nest module has them without HTTP. */
+type Checked = Pick<FastifyRequest, 'params' | 'query' | 'body' | 'headers' | 'caller'>;
+
 /** Builds the check of a route's parameters, body and Idempotency-Key. It also completes `request.caller`. */
-export function checksOf(
-  spec: RouteSpec,
-  isWrite: boolean,
-): (request: FastifyRequest) => Refusal | Failure | null {
+export function checksOf(spec: RouteSpec, isWrite: boolean): (request: Checked) => Refusal | Failure | null {
   const params = spec.params && validatorOf(spec.params, 'text');
   const query = validatorOf(spec.query ?? Nothing, 'text');
   const body = isWrite && !spec.upload ? validatorOf(spec.body ?? Nothing) : null;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../limits.js';
 import type { Dto } from '../../platform/validation/fields.js';
-import { type Dialect, type Schema, schemaOf } from '../../platform/validation/schema.js';
+import { type Schema, schemaOf } from '../../platform/validation/schema.js';
 import { VERSION } from '../../platform/version.js';
 import type { RouteEntry } from './pipeline.js';
 import { Problem } from '../../features/problem.js';
@@ -12,13 +12,12 @@ const DESCRIPTION =
 class Document {
   readonly schemas: Record<string, Schema> = {};
   private readonly classes = new Map<string, Dto>();
-  private readonly dialect: Dialect = { nested: (dto) => this.reference(dto), custom: () => ({}) };
 
   operation({ method, url, spec }: RouteEntry): object {
     const { scopes, body, upload } = spec;
     const content = this.content(spec.returns);
     const statuses = [spec.status ?? 200, ...(spec.also ?? [])];
-    const bodyRequired = body && schemaOf(body, this.dialect).required!.length > 0;
+    const bodyRequired = body && schemaOf(body, this.reference).required!.length > 0;
     return {
       operationId: spec.id,
       summary: spec.summary,
@@ -48,16 +47,16 @@ class Document {
     };
   }
 
-  private reference(dto: Dto): Schema {
+  private readonly reference = (dto: Dto): Schema => {
     const name = dto.name.replace(/Dto$/, '');
     if ((this.classes.get(name) ?? dto) !== dto) throw new Error(`two DTOs are named ${name}`);
     if (!this.classes.has(name)) {
       this.classes.set(name, dto);
       // Answers may gain fields, so the description does not forbid others.
-      this.schemas[name] = { ...schemaOf(dto, this.dialect), additionalProperties: undefined };
+      this.schemas[name] = { ...schemaOf(dto, this.reference), additionalProperties: undefined };
     }
     return { $ref: `#/components/schemas/${name}` };
-  }
+  };
 
   private content(returns: RouteSpec['returns']): object | undefined {
     if (returns === undefined) return undefined;
@@ -74,7 +73,7 @@ class Document {
 
   private parameters(dto: Dto | undefined, place: 'path' | 'query'): object[] {
     if (!dto) return [];
-    const { properties = {}, required = [] } = schemaOf(dto, this.dialect);
+    const { properties = {}, required = [] } = schemaOf(dto, this.reference);
     return Object.entries(properties).map(([name, { description, ...schema }]) => ({
       name,
       in: place,

@@ -1,6 +1,7 @@
 import type { ArgumentsHost } from '@nestjs/common';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type {
+  FastifyContextConfig,
   FastifyInstance,
   FastifyReply,
   FastifyRequest,
@@ -15,7 +16,7 @@ import { LIMITS } from '../../limits.js';
 import { Failure } from '../../platform/failure.js';
 import { Log } from '../../platform/log.js';
 import { checksOf } from './checks.js';
-import { failureOf, problemBody } from '../../features/problem.js';
+import { asProblem, failureOf, refuse } from '../../features/problem.js';
 import { allows, type Identity, type RouteSpec, type Scope } from '../../platform/http/route.js';
 import { Shedder } from './shedder.js';
 
@@ -26,11 +27,6 @@ export interface RouteEntry {
   method: string;
   url: string;
   spec: RouteSpec;
-}
-
-function refuse(reply: FastifyReply, problem: Refusal | Failure): void {
-  const detail = problem instanceof Refusal ? problem.detail : problem.message;
-  void reply.send(problemBody(reply, problem.code, detail, problem.facts));
 }
 
 function shed(reply: FastifyReply, shedder: Shedder): void {
@@ -64,7 +60,7 @@ export function installPipeline(
   const routes: RouteEntry[] = [];
   const shedder = new Shedder();
   const gate = shedWhenCrowded(app.get(Engine).lanes.checkout.waiting, shedder);
-  fastify.decorateRequest('caller', null).decorateReply('problem', null);
+  fastify.decorateRequest('caller', null).decorateReply('errorCode', null);
   parseBodies(fastify);
 
   fastify.addHook('onRoute', (route) => {
@@ -82,10 +78,11 @@ export function installPipeline(
     if (!servesApi && route.url.startsWith('/v1')) route.onRequest = notServed;
     const check = checksOf(spec, isWrite);
     route.preHandler = (request, reply, done) => {
-      const problem = check(request);
-      if (problem) refuse(reply, problem);
+      const refusal = check(request);
+      if (refusal) refuse(reply, refusal);
       else done();
     };
+    if (spec.direct) route.handler = directly(app, route.config!, spec);
     route.preSerialization = serialiseOutcome;
     // Checkout's record is the ledger; a log line for each of its requests would only slow it.
     const isCheckout = spec.scopes !== 'public' && spec.scopes.includes('checkout');
@@ -148,6 +145,18 @@ function shedWhenCrowded(line: WaitingLine, shedder: Shedder): onRequestHookHand
   };
 }
 
+function directly(
+  app: NestFastifyApplication,
+  { controller, action }: FastifyContextConfig,
+  { status = 200 }: RouteSpec,
+): RouteOptions['handler'] {
+  const instance: unknown = app.get(controller!);
+  return (request, reply) => {
+    void reply.code(status);
+    return action!.call(instance, request);
+  };
+}
+
 const notServed: RouteOptions['onRequest'] = (_request, reply) => {
   refuse(
     reply,
@@ -163,22 +172,19 @@ const serialiseOutcome: RouteOptions['preSerialization'] = (_request, reply, pay
     if (payload.replayed) void reply.header('idempotent-replayed', 'true');
     void reply.serializer(asIs);
     done(null, payload.json);
-  } else if (payload instanceof Refusal) {
-    void reply.serializer(asIs);
-    done(null, problemBody(reply, payload.code, payload.detail, payload.facts));
   } else {
-    done(null, payload);
+    done(null, payload instanceof Refusal ? asProblem(reply, payload) : payload);
   }
 };
 
 function logRequest(log: Log, { id }: RouteSpec): RouteOptions['onResponse'] {
-  return ({ caller }, { statusCode, problem, elapsedTime }, done) => {
+  return ({ caller }, { statusCode, errorCode, elapsedTime }, done) => {
     log.info(
       {
         route: id,
         client: caller?.client,
         status: statusCode,
-        code: problem ?? undefined,
+        code: errorCode ?? undefined,
         ms: Math.round(elapsedTime),
       },
       'request',

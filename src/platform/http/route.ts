@@ -1,4 +1,4 @@
-import { applyDecorators, createParamDecorator, HttpCode } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, HttpCode, type Type } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
 import type { Dto } from '../validation/fields.js';
@@ -38,11 +38,18 @@ export interface RouteSpec {
   leased?: true;
   /** Refused while checkout's line is nearly full, which leaves the rest of it to orders under way. */
   shedFirst?: true;
+  /**
+   * The method is called with the checked request as its one argument, and not through Nest, whose wrapper
+   * is a tenth of what a reservation costs this process. Nest's parameter decorators then do nothing.
+   */
+  direct?: true;
 }
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     spec?: RouteSpec;
+    controller?: Type;
+    action?: (request: FastifyRequest) => unknown;
   }
   interface FastifyRequest {
     caller: Caller | null;
@@ -53,8 +60,12 @@ declare module 'fastify' {
  * Stands in for guards, pipes and interceptors, which Nest would work through for each request.
  * A handler may return a plain value, an `Answer` or a `Refusal`, or throw a `Failure`.
  */
-export const Route = (spec: RouteSpec) =>
-  applyDecorators(HttpCode(spec.status ?? 200), RouteConfig({ spec }));
+export const Route =
+  (spec: RouteSpec): MethodDecorator =>
+  (prototype, name, method) => {
+    const config = { spec, controller: prototype.constructor, action: method.value };
+    applyDecorators(HttpCode(spec.status ?? 200), RouteConfig(config))(prototype, name, method);
+  };
 
 export const CurrentCaller = createParamDecorator(
   (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,

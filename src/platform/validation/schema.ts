@@ -12,11 +12,11 @@ export interface Schema {
 /** Returns what is wrong with a value, or null. */
 export type Check = (value: unknown) => string | null;
 
-/** The two uses of a schema differ in how they show nested DTOs, and rules that have no keyword. */
-export interface Dialect {
-  nested(dto: Dto): Schema;
-  custom(rules: { normalise: boolean; checks: Check[] }): Schema;
-}
+/**
+ * Given for a schema that is to be published: it refers to nested DTOs by name, and leaves out the keywords
+ * `normalise` and `checks`, which only the validator knows.
+ */
+type Refer = (dto: Dto) => Schema;
 
 type Rule = ReturnType<ReturnType<typeof getMetadataStorage>['getTargetValidationMetadatas']>[number];
 
@@ -48,7 +48,7 @@ function checkOf(rule: Rule): Check {
   return (value) => (instance.validate(value, args) === true ? null : message.replace('$property ', ''));
 }
 
-function valueSchema(rules: Rule[], dialect: Dialect): Schema {
+function valueSchema(rules: Rule[], refer?: Refer): Schema {
   const [schema, annotation, checks]: [Schema, Annotation, Check[]] = [{}, {}, []];
   for (const rule of rules) {
     const name = rule.name ?? '';
@@ -57,19 +57,19 @@ function valueSchema(rules: Rule[], dialect: Dialect): Schema {
     else if (KEYWORDS[name]) schema[KEYWORDS[name]] = rule.constraints[0];
     else if (name !== 'isOptional') checks.push(checkOf(rule));
   }
-  const { nested, nullable, normalise = false, ...keywords } = annotation;
-  if (nested)
-    return {
-      ...(nullable ? { anyOf: [dialect.nested(nested), { type: 'null' }] } : dialect.nested(nested)),
-      ...keywords,
-    };
+  const { nested, nullable, normalise, ...keywords } = annotation;
+  if (nested) {
+    const inner = (refer ?? schemaOf)(nested);
+    return { ...(nullable ? { anyOf: [inner, { type: 'null' }] } : inner), ...keywords };
+  }
   if (nullable) schema.type = [schema.type as string, 'null'];
   if (nullable && schema.enum) schema.enum = [...(schema.enum as unknown[]), null];
-  return { ...schema, ...keywords, ...dialect.custom({ normalise, checks }) };
+  const own = { ...(normalise && { normalise }), ...(checks.length > 0 && { checks }) };
+  return { ...schema, ...keywords, ...(!refer && own) };
 }
 
 /** The JSON Schema of a DTO, from its class-validator rules: written once, for checking and for OpenAPI. */
-export function schemaOf(dto: Dto, dialect: Dialect): Schema {
+export function schemaOf(dto: Dto, refer?: Refer): Schema {
   const rules: Rule[] = [];
   // Class by class, since class-validator lets one inherited rule of a type hide the others.
   for (let owner: unknown = dto; owner !== Function.prototype; owner = Object.getPrototypeOf(owner)) {
@@ -77,18 +77,9 @@ export function schemaOf(dto: Dto, dialect: Dialect): Schema {
     rules.unshift(...all.filter((rule) => rule.target === owner));
   }
   const [properties, required]: [Record<string, Schema>, string[]] = [{}, []];
-  for (const name of new Set(rules.map((rule) => rule.propertyName))) {
-    const own = rules.filter((rule) => rule.propertyName === name);
-    const schema = valueSchema(
-      own.filter((rule) => !rule.each),
-      dialect,
-    );
-    if (own.some((rule) => rule.each))
-      schema.items = valueSchema(
-        own.filter((rule) => rule.each),
-        dialect,
-      );
-    properties[name] = schema;
+  for (const [name, own] of Map.groupBy(rules, (rule) => rule.propertyName)) {
+    const { field = [], each } = Object.groupBy(own, (rule) => (rule.each ? 'each' : 'field'));
+    properties[name] = { ...valueSchema(field, refer), ...(each && { items: valueSchema(each, refer) }) };
     if (!own.some((rule) => rule.name === 'isOptional')) required.push(name);
   }
   return { type: 'object', properties, required, additionalProperties: false };

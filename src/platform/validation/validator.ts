@@ -1,10 +1,10 @@
-import { Ajv, type ErrorObject } from 'ajv';
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import type { DataValidateFunction } from 'ajv/dist/types/index.js';
 import { isUUID } from 'class-validator';
 import { invalidField, type Refusal } from '../../refusal.js';
 import type { Dto } from './fields.js';
-import { type Check, type Dialect, schemaOf } from './schema.js';
+import { type Check, schemaOf } from './schema.js';
 
 /** Checks a value and normalises its text in place. */
 export type Validator = (value: unknown) => Refusal | null;
@@ -12,15 +12,6 @@ export type Validator = (value: unknown) => Refusal | null;
 const NOT_PLAIN = /^ | $|[^ -~]/;
 export const normalised = (text: string): string =>
   NOT_PLAIN.test(text) ? text.trim().normalize('NFC') : text;
-
-const checkLists: Check[][] = [];
-const DIALECT: Dialect = {
-  nested: (dto) => schemaOf(dto, DIALECT),
-  custom: ({ normalise, checks }) => ({
-    ...(normalise && { normalise }),
-    ...(checks.length > 0 && { checks: checkLists.push(checks) - 1 }),
-  }),
-};
 
 function newAjv(coerceTypes: 'array' | false): Ajv {
   // Stops at the first error, so that a hostile body costs no more than a good one.
@@ -47,8 +38,7 @@ function newAjv(coerceTypes: 'array' | false): Ajv {
   ajv.addKeyword({
     keyword: 'checks',
     post: true,
-    compile(index: number) {
-      const checks = checkLists[index]!;
+    compile(checks: Check[]) {
       const validate: DataValidateFunction = (value: unknown) => {
         if (value === null) return true;
         for (const check of checks) {
@@ -98,21 +88,16 @@ function refusalOf({ instancePath, keyword, params, message }: ErrorObject): Ref
   return invalidField(path || 'body', MESSAGES[keyword]?.(params) ?? message ?? 'is not valid');
 }
 
-const validators = { json: new Map<Dto, Validator>(), text: new Map<Dto, Validator>() };
+const compiled = { json: new Map<Dto, ValidateFunction>(), text: new Map<Dto, ValidateFunction>() };
 
 /**
- * Compiles a DTO once; interpreting its rules for each request would cost more than the reservation.
+ * Compiles a DTO at its first use: class-validator takes 40 times as long to interpret its rules.
  * From `text` (a query, a path, the environment), numbers, flags and lists are converted.
  */
 export function validatorOf(dto: Dto, from: keyof typeof AJV = 'json'): Validator {
-  let validator = validators[from].get(dto);
-  if (!validator) {
-    let validate: ReturnType<Ajv['compile']> | undefined;
-    validator = (value) => {
-      validate ??= AJV[from].compile(schemaOf(dto, DIALECT));
-      return validate(value) ? null : refusalOf(validate.errors![0]!);
-    };
-    validators[from].set(dto, validator);
-  }
-  return validator;
+  let validate: ValidateFunction | undefined;
+  return (value) => {
+    validate ??= compiled[from].getOrInsertComputed(dto, () => AJV[from].compile(schemaOf(dto)));
+    return validate(value) ? null : refusalOf(validate.errors![0]!);
+  };
 }
