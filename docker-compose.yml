@@ -1,5 +1,5 @@
-# Needs POSTGRES_PASSWORD and STOCKHOLD_ADMIN_KEY, in the environment or in .env.
-# `openssl rand -hex 32` makes a good value for each.
+# Needs TZ, POSTGRES_PASSWORD and STOCKHOLD_ADMIN_KEY, in the environment or in .env.
+# `openssl rand -hex 32` makes a good value for each of the last two.
 
 x-stockhold: &stockhold
   build: .
@@ -13,8 +13,13 @@ x-stockhold: &stockhold
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD to a long random value}
     REDIS_URL: redis://redis
     STOCKHOLD_ADMIN_KEY: ${STOCKHOLD_ADMIN_KEY:?set STOCKHOLD_ADMIN_KEY to 32 or more random characters}
+    # Lots expire at this zone's midnight.
+    TZ: ${TZ:?set TZ to the time zone of the shop, such as Pacific/Auckland}
     STOCKHOLD_HOLD_SECONDS:
     STOCKHOLD_WEBHOOK_ALLOW:
+    STOCKHOLD_RETENTION_DAYS:
+    STOCKHOLD_POOL_SIZE:
+    STOCKHOLD_LOG_LEVEL:
   depends_on:
     postgres:
       condition: service_healthy
@@ -33,7 +38,7 @@ services:
     command: [serve, --role, worker]
 
   postgres:
-    image: postgres:17
+    image: postgres:18
     restart: unless-stopped
     command: [postgres, -c, shared_buffers=256MB, -c, max_wal_size=2GB, -c, max_connections=200]
     shm_size: 256mb
@@ -42,7 +47,8 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD to a long random value}
       POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C --data-checksums
     volumes:
-      - postgres:/var/lib/postgresql/data
+      # The image refuses to start on a volume that holds version 17's data; CHANGELOG.md says how to move it.
+      - postgres:/var/lib/postgresql
     healthcheck:
       # Over TCP, because the temporary server of the first start already answers on the socket.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=stockhold]

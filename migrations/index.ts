@@ -2,10 +2,12 @@ import { Inventory1799020800000 } from './1799020800000-inventory.js';
 import { Imports1799020800001 } from './1799020800001-imports.js';
 import { Events1799020800002 } from './1799020800002-events.js';
 import { Sessions1799020800003 } from './1799020800003-sessions.js';
+import { ServerSettings1799020800010 } from './1799020800010-server-settings.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
   Imports1799020800001,
   Events1799020800002,
   Sessions1799020800003,
+  ServerSettings1799020800010,
 ];

@@ -1,7 +1,7 @@
 import { ensureBuilt } from './setup/build.js';
-import { chromium, ensurePrograms, postgres, redis } from './setup/programs.js';
+import { chromium, ensurePrograms, openssl, pgbouncer, postgres, redis } from './setup/programs.js';
 import { runJest } from './setup/run.js';
 
 ensureBuilt({ withDev: true });
-await ensurePrograms(postgres, redis, chromium);
-runJest(process.argv.slice(2), { CHROMIUM_PATH: chromium.find() });
+await ensurePrograms(postgres, redis, pgbouncer, openssl, chromium);
+runJest(process.argv.slice(2), { CHROMIUM_PATH: chromium.find(), TEST_PGBOUNCER: pgbouncer.find() });

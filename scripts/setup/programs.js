@@ -11,7 +11,7 @@ function onPath(...names) {
 export const postgres = {
   name: 'PostgreSQL 14 or later',
   apt: 'postgresql',
-  brew: ['postgresql@17'],
+  brew: ['postgresql@18'],
   async find() {
     const { findInstallations, newestServer } = await importBuilt('src/hosts/cluster/binaries.js');
     if (!process.env.POSTGRES_BIN_DIR) return findInstallations('postgres').at(-1);
@@ -31,6 +31,21 @@ export const redis = {
   find: () => onPath('redis-server'),
 };
 
+export const pgbouncer = {
+  name: 'PgBouncer',
+  apt: 'pgbouncer',
+  brew: ['pgbouncer'],
+  // Debian puts it where only root's PATH looks.
+  find: () => onPath('pgbouncer') ?? ['/usr/sbin/pgbouncer'].find((file) => existsSync(file)),
+};
+
+export const openssl = {
+  name: 'OpenSSL',
+  apt: 'openssl',
+  brew: ['openssl'],
+  find: () => onPath('openssl'),
+};
+
 export const chromium = {
   name: 'Chromium',
   apt: 'chromium',
@@ -43,10 +58,11 @@ export const chromium = {
       .find((file) => existsSync(file)),
 };
 
+const isRoot = () => process.getuid() === 0;
+
 function installCommands(programs) {
   if (onPath('apt-get')) {
-    // With nobody at a terminal, sudo must fail rather than wait for a password.
-    const sudo = process.getuid() === 0 ? [] : ['sudo', ...(process.stdin.isTTY ? [] : ['-n'])];
+    const sudo = isRoot() ? [] : ['sudo'];
     const install = [
       'apt-get',
       'install',
@@ -62,8 +78,9 @@ function installCommands(programs) {
   return onPath('brew') ? programs.map(({ brew }) => ['brew', 'install', ...brew]) : [];
 }
 
+/** With nobody to ask, only root goes ahead, as in a container or on a build machine. */
 async function agreed() {
-  if (!process.stdin.isTTY) return true;
+  if (!process.stdin.isTTY) return isRoot();
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question('Go ahead? [Y/n] ').catch(() => 'no');
   terminal.close();
@@ -86,7 +103,7 @@ export async function ensurePrograms(...programs) {
   if (commands.length === 0) {
     fail(`Missing: ${namesOf(missing)}. Install with your system's package manager, then try again.`);
   }
-  say(`Missing: ${namesOf(missing)}. Installing with:`);
+  say(`Missing: ${namesOf(missing)}. To install:`);
   for (const command of commands) say(`  ${command.join(' ')}`);
   if (!(await agreed())) fail('Nothing was installed. Run those commands yourself, then try again.');
   for (const [command, ...args] of commands) runStep(command, args);

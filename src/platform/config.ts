@@ -26,8 +26,15 @@ export class Config {
 
   @Optional()
   @IsString()
-  @Matches(/^rediss?:\/\//, { message: 'must start with redis:// or rediss://' })
+  @Matches(/^rediss?(\+sentinel)?:\/\//, {
+    message: 'must start with redis://, rediss://, redis+sentinel:// or rediss+sentinel://',
+  })
   redisUrl?: string;
+
+  /** Of a new database's locations. The process's own unless given, so the environment's setting is `TZ`. */
+  @Optional()
+  @IsString()
+  timeZone?: string;
 
   @Optional()
   @IsString()
@@ -61,7 +68,7 @@ export class Config {
   logLevel!: string;
 }
 
-const VARIABLES: Record<Exclude<keyof Config, 'role'>, string> = {
+const VARIABLES: Record<Exclude<keyof Config, 'role' | 'timeZone'>, string> = {
   port: 'PORT',
   host: 'HOST',
   databaseUrl: 'DATABASE_URL',

@@ -9,7 +9,11 @@ import { Sweeps } from './queue/sweeps.js';
 export class PlatformModule {
   /** `config` provides `Config`, with the help of `imports`. */
   static with(config: Provider, imports: ModuleMetadata['imports'] = []): DynamicModule {
-    const database = { provide: Database, inject: [Config], useFactory: (it: Config) => Database.open(it) };
+    const database = {
+      provide: Database,
+      inject: [Config, Log],
+      useFactory: (it: Config, log: Log) => Database.open(it, (text) => log.info({}, text)),
+    };
     return {
       module: PlatformModule,
       global: true,

@@ -1,6 +1,6 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync } from 'node:fs';
+import { chmodSync, closeSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -143,15 +143,51 @@ export async function startPostgres(
     place,
     { url, port, dir: server.dir },
     () => launch(server, settings),
-    async () => {
-      const client = new pg.Client(url);
-      await client.connect();
-      await client.end();
-    },
+    () => pingPostgres(url),
   );
 }
 
-export async function startRedis(options: { port?: number } = {}): Promise<TestServer> {
+async function pingPostgres(url: string) {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.end();
+}
+
+/** In transaction mode, and handing each transaction to another server process. */
+export async function startPgBouncer(databaseUrl: string): Promise<TestServer> {
+  const place = scratch('pgbouncer', 'KILL');
+  chmodSync(place.root, 0o711);
+  const port = await freePort();
+  const url = Object.assign(new URL(databaseUrl), { port: String(port) }).href;
+  const file = join(place.root, 'pgbouncer.ini');
+  writeFileSync(
+    file,
+    `[databases]
+* = host=127.0.0.1 port=${new URL(databaseUrl).port} user=${SUPERUSER}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+`,
+  );
+  const run = () => background(process.env.TEST_PGBOUNCER!, [file], place.log, serverAccount());
+  return supervise(place, { url, port, dir: place.root }, run, () => pingPostgres(url));
+}
+
+export function background(program: string, args: string[], log: string, options: SpawnOptions = {}) {
+  const output = openSync(log, 'a');
+  const child = spawn(program, args, { ...options, stdio: ['ignore', output, output] });
+  closeSync(output);
+  child.unref();
+  return child;
+}
+
+export async function startRedis(
+  options: { port?: number; settings?: Record<string, string> } = {},
+): Promise<TestServer> {
   const place = scratch('redis', 'KILL');
   const port = options.port ?? (await freePort());
   const url = `redis://127.0.0.1:${port}`;
@@ -162,16 +198,13 @@ export async function startRedis(options: { port?: number } = {}): Promise<TestS
     logfile: place.log,
     save: '',
     databases: '1024',
+    ...options.settings,
   };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
   return supervise(
     place,
     { url, port, dir: place.root },
-    () => {
-      const child = spawn('redis-server', args, { stdio: 'ignore' });
-      child.unref();
-      return child;
-    },
+    () => background('redis-server', args, place.log),
     async () => {
       const client = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
       client.on('error', () => undefined);

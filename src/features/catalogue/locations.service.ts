@@ -7,6 +7,7 @@ import { MAIN_LOCATION, QUARANTINE_LOCATION } from '../../inventory/records.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Database } from '../../platform/database/database.js';
+import { knownZone } from '../../platform/database/time-zones.js';
 import { LocationEntity } from '../../store/entities.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
@@ -41,15 +42,6 @@ export class LocationsService {
     });
     return pageOf(locations, limit, (location) => [location.code]);
   }
-}
-
-/** PostgreSQL's spelling of the zone. A bare abbreviation such as CET would be read as having no summer time. */
-async function knownZone(manager: EntityManager, zone: string): Promise<string | undefined> {
-  const [known] = await manager.query<{ name: string }[]>(
-    `SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1) AND (name LIKE '%/%' OR name = 'UTC')`,
-    [zone],
-  );
-  return known?.name;
 }
 
 async function save(

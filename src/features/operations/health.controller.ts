@@ -10,9 +10,21 @@ class Health {
 }
 
 const READY_WITHIN_MS = 2_000;
+/** How long a write that found the disk full counts against it, and how long a finding of room counts for it. */
+const FULL_FOR_MS = 5_000;
+const ROOM_FOR_MS = 1_000;
+
+// Rows that spill to a temporary file show whether the disk has room, and leave nothing to vacuum or replicate.
+const TRY_DISK = `
+  SET LOCAL work_mem = '64kB'; SET LOCAL temp_tablespaces = '';
+  SELECT count(*) FROM unnest(array_fill(repeat('x', 1000), '{256}'))`;
+
+const DISK_FULL = "PostgreSQL's disk is full.";
 
 @Controller()
 export class HealthController {
+  private roomFoundAt = -Infinity;
+
   constructor(private readonly database: Database) {}
 
   @Get('healthz')
@@ -30,15 +42,32 @@ export class HealthController {
     returns: Health,
   })
   async ready(): Promise<Health> {
-    const asked = this.database.query<[{ standby: boolean }]>('SELECT pg_is_in_recovery() AS standby');
-    const rows = await within(
+    const problem = await within(
       READY_WITHIN_MS,
-      asked.catch(() => undefined),
+      this.tryDatabase().then(
+        () => null,
+        (error: unknown) => error as NodeJS.ErrnoException,
+      ),
     );
-    if (rows?.[0].standby === false) return { status: 'ok' };
+    if (performance.now() - this.database.watch.diskFullAt < FULL_FOR_MS)
+      throw new Failure('unavailable', DISK_FULL);
+    if (problem === null) return { status: 'ok' };
+    if (problem instanceof Failure) throw problem;
+    const readOnly = problem?.code === '25006';
     throw new Failure(
       'unavailable',
-      rows ? 'PostgreSQL is a read-only standby.' : 'PostgreSQL does not answer.',
+      readOnly ? 'PostgreSQL is a read-only standby.' : 'PostgreSQL does not answer.',
     );
+  }
+
+  /** A connection is made, and kept, only to a primary whose schema this release knows. */
+  private async tryDatabase(): Promise<void> {
+    await this.database.mendZones();
+    if (performance.now() - this.roomFoundAt < ROOM_FOR_MS) return;
+    // A limit on temporary files says nothing about the disk.
+    await this.database.query(TRY_DISK).catch((error: unknown) => {
+      if ((error as { code?: string }).code !== '53400') throw error;
+    });
+    this.roomFoundAt = performance.now();
   }
 }

@@ -7,7 +7,7 @@ import { withDatabaseUrl } from '../cluster/database-url.js';
 export function withDatabase<T>(work: (database: Database) => Promise<T>): Promise<T> {
   const config = configFromEnvironment();
   return withDatabaseUrl(async (databaseUrl) => {
-    const database = await Database.open({ databaseUrl, poolSize: config.poolSize });
+    const database = await Database.open({ ...config, databaseUrl }, console.error);
     try {
       return await work(database);
     } finally {

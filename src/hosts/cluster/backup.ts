@@ -2,11 +2,15 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync, statSync } from 'node:fs';
-import { open, rename, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, open, rename, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { getCACertificates } from 'node:tls';
 import pg from 'pg';
+import type { Address } from '../../platform/database/address.js';
+import { authoritiesOf, clientOptions } from '../../platform/database/connection.js';
+import { ConnectionWatch } from '../../platform/database/connection-watch.js';
 import { findInstallations, installAdvice } from './binaries.js';
 
 const SCHEMA = 'stockhold';
@@ -20,8 +24,13 @@ interface Database {
   extensions: string[];
 }
 
-async function query<Row extends pg.QueryResultRow>(url: string, sql: string): Promise<Row[]> {
-  const client = new pg.Client(url);
+async function serverOf(url: string, toRead: boolean): Promise<Address> {
+  await using watch = await ConnectionWatch.open(url, { toRead });
+  return watch.primary.address;
+}
+
+async function query<Row extends pg.QueryResultRow>(server: Address, sql: string): Promise<Row[]> {
+  const client = new pg.Client(clientOptions(server, 'stockhold-backup'));
   await client.connect();
   try {
     return (await client.query<Row>(sql)).rows;
@@ -30,9 +39,9 @@ async function query<Row extends pg.QueryResultRow>(url: string, sql: string): P
   }
 }
 
-async function describe(url: string): Promise<Database> {
+async function describe(server: Address): Promise<Database> {
   const [database] = await query<Database>(
-    url,
+    server,
     `SELECT current_setting('server_version_num')::int / 10000 AS major,
             to_regnamespace('${SCHEMA}') IS NOT NULL AS "hasSchema",
             ARRAY(SELECT format('%I.%I', schemaname, tablename)
@@ -54,24 +63,27 @@ function toolFor(name: 'pg_dump' | 'pg_restore', major: number): string {
   throw new Error(`${name} ${major} or later is not installed. ${installAdvice('postgresql-client', major)}`);
 }
 
-/** Any user can read a command line, so the password travels in the environment. */
-function libpqConnection(url: string): { arg: string; env: Record<string, string> } {
-  const parsed = new URL(url);
-  const password = parsed.searchParams.get('password') ?? decodeURIComponent(parsed.password);
-  parsed.password = '';
-  parsed.searchParams.delete('password');
-  // These two spellings are node-postgres's own.
-  parsed.searchParams.delete('uselibpqcompat');
-  if (parsed.searchParams.get('sslmode') === 'no-verify') parsed.searchParams.set('sslmode', 'require');
-  // libpq does not read a plus sign as a space.
-  parsed.search = parsed.search.replaceAll('+', '%20');
-  return { arg: `--dbname=${parsed.href}`, env: password ? { PGPASSWORD: password } : {} };
+const scratchDir = () => mkdtempDisposable(join(tmpdir(), 'stockhold-backup-'));
+
+/** Any user can read a command line, so the address travels in the environment. */
+async function libpqEnvironment(server: Address, dir: string): Promise<NodeJS.ProcessEnv> {
+  // libpq has no authorities of its own, so it gets those that the service trusts. It verifies if the file exists.
+  const sslrootcert = join(dir, 'root.crt');
+  if (server.sslmode.startsWith('verify')) {
+    await writeFile(sslrootcert, (authoritiesOf(server) ?? getCACertificates()).join('\n'));
+  }
+  const { dbname: database, host, ...rest } = server;
+  // With no host, pg goes to localhost and libpq to a socket.
+  const settings = { ...rest, database, host: host ?? 'localhost', sslrootcert };
+  return Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => [`PG${name.toUpperCase()}`, value]),
+  );
 }
 
-async function runTool(tool: string, args: string[], url?: string): Promise<string> {
-  const connection = url === undefined ? undefined : libpqConnection(url);
-  const child = spawn(tool, connection ? [connection.arg, '--no-password', ...args] : args, {
-    env: { ...process.env, ...connection?.env },
+async function runTool(tool: string, args: string[], server?: Address): Promise<string> {
+  await using dir = await scratchDir();
+  const child = spawn(tool, server ? ['--dbname=postgres://', '--no-password', ...args] : args, {
+    env: { ...process.env, ...(server && (await libpqEnvironment(server, dir.path))) },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
@@ -85,7 +97,8 @@ export async function backUp(url: string, file: string): Promise<void> {
   if (statSync(target, { throwIfNoEntry: false })?.isFile() === false) {
     throw new Error(`${file} is not a regular file. Name the file to write, such as stockhold.dump.`);
   }
-  const { major, tables, extensions } = await describe(url);
+  const server = await serverOf(url, true);
+  const { major, tables, extensions } = await describe(server);
   if (tables.length === 0) {
     throw new Error(
       'This database holds no Stockhold data. Check that DATABASE_URL or STOCKHOLD_DATA_DIR is set as it is for the service.',
@@ -101,7 +114,7 @@ export async function backUp(url: string, file: string): Promise<void> {
   try {
     const parts = [`--schema=${SCHEMA}`, ...extensions.map((name) => `--extension=${name}`)];
     // pg_dump flushes the file to disk before it exits.
-    await runTool(tool, ['--format=custom', ...parts, `--file=${draft}`], url);
+    await runTool(tool, ['--format=custom', ...parts, `--file=${draft}`], server);
     await rename(draft, target);
   } finally {
     rmSync(draft, { force: true });
@@ -112,7 +125,8 @@ export async function backUp(url: string, file: string): Promise<void> {
 export async function restore(url: string, file: string): Promise<void> {
   const source = resolve(file);
   if (!statSync(source, { throwIfNoEntry: false })) throw new Error(`${file} does not exist.`);
-  const { major, hasSchema, tables } = await describe(url);
+  const server = await serverOf(url, false);
+  const { major, hasSchema, tables } = await describe(server);
   if (tables.length > 0) {
     throw new Error(
       'This database already holds Stockhold data, and was left untouched. ' +
@@ -127,15 +141,12 @@ export async function restore(url: string, file: string): Promise<void> {
   const wanted = new RegExp(
     `^[\\d; ]+([A-Z ]+ ${SCHEMA}|EXTENSION -${hasSchema ? '' : `|SCHEMA - ${SCHEMA}`}) `,
   );
-  const list = join(tmpdir(), `stockhold-restore-${randomUUID()}`);
+  await using dir = await scratchDir();
+  const list = join(dir.path, 'list');
   const entries = contents.split('\n').filter((line) => wanted.test(line));
-  await writeFile(list, entries.join('\n'), { flag: 'wx', mode: 0o600 });
-  try {
-    const options = ['--single-transaction', '--no-owner', '--no-privileges', '--no-tablespaces'];
-    await runTool(tool, [...options, `--use-list=${list}`, source], url);
-  } finally {
-    rmSync(list);
-  }
+  await writeFile(list, entries.join('\n'));
+  const options = ['--single-transaction', '--no-owner', '--no-privileges', '--no-tablespaces'];
+  await runTool(tool, [...options, `--use-list=${list}`, source], server);
   // A dump carries no planner statistics.
-  await query(url, `ANALYZE ${(await describe(url)).tables.join(', ')}`);
+  await query(server, `ANALYZE ${(await describe(server)).tables.join(', ')}`);
 }

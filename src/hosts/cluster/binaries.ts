@@ -49,7 +49,7 @@ export function findInstallations(program: 'postgres' | 'pg_dump' | 'pg_restore'
 export function installAdvice(debianPackage: 'postgresql' | 'postgresql-client', major?: number): string {
   const commands =
     major === undefined
-      ? `"sudo apt-get install ${debianPackage}" or "brew install postgresql@17"`
+      ? `"sudo apt-get install ${debianPackage}" or "brew install postgresql@18"`
       : `"sudo apt-get install ${debianPackage}-${major}" (apt.postgresql.org has every version) ` +
         `or "brew install postgresql@${major}"`;
   const override = process.env.POSTGRES_BIN_DIR;

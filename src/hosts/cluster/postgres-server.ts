@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, closeSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { chownSync, closeSync, mkdtempDisposableSync, openSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Installation } from './binaries.js';
 
@@ -67,18 +67,18 @@ export function failureWithLog(summary: string, log: string): Error {
 
 /** Builds the data directory under another name, so that it appears whole or not at all. */
 export async function initialise(server: Server, initdbArgs: string[]): Promise<void> {
-  const draft = mkdtempSync(`${server.dir}.new-`);
+  using draft = mkdtempDisposableSync(`${server.dir}.new-`);
   try {
-    giveToServerAccount(draft);
+    giveToServerAccount(draft.path);
     const args = ['-U', SUPERUSER, '-E', 'UTF8', '--locale=C', ...initdbArgs];
-    const [code] = (await once(spawnOnData({ ...server, dir: draft }, 'initdb', args), 'exit')) as [number];
+    const [code] = (await once(spawnOnData({ ...server, dir: draft.path }, 'initdb', args), 'exit')) as [
+      number,
+    ];
     if (code !== 0) throw failureWithLog('PostgreSQL could not create its data directory.', server.log);
-    renameSync(draft, server.dir);
+    renameSync(draft.path, server.dir);
   } catch (error) {
     // Another process got there first; its directory is as good as ours.
     if ((error as NodeJS.ErrnoException).code !== 'ENOTEMPTY') throw error;
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
   }
 }
 

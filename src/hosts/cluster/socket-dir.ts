@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { giveToServerAccount, serverAccount } from './postgres-server.js';
@@ -17,7 +17,7 @@ const MAX_SOCKET_PATH_BYTES = 103;
 export function prepareSocketDir(dir: string): string {
   if (Buffer.byteLength(join(dir, SOCKET_NAME)) <= MAX_SOCKET_PATH_BYTES && !dir.includes(',')) return dir;
 
-  const short = `/tmp/stockhold-${createHash('sha256').update(dir).digest('hex').slice(0, 24)}`;
+  const short = `/tmp/stockhold-${hash('sha256', dir).slice(0, 24)}`;
   if (mkdirSync(short, { recursive: true, mode: 0o700 })) giveToServerAccount(short);
   const found = lstatSync(short);
   const owners = [process.getuid?.(), serverAccount()?.uid];

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
@@ -12,10 +12,8 @@ export async function serveThrowAway(
   running: (url: string, adminKey: string, app: INestApplicationContext) => Promise<void>,
 ): Promise<void> {
   const adminKey = `demo_${randomBytes(24).toString('base64url')}`;
-  const dataDir = await mkdtemp(join(tmpdir(), 'stockhold-demo-'));
-  try {
-    await serve(configOf({ ...settings, adminKey, dataDir }), (app, url) => running(url, adminKey, app));
-  } finally {
-    await rm(dataDir, { recursive: true, force: true });
-  }
+  await using dir = await mkdtempDisposable(join(tmpdir(), 'stockhold-demo-'));
+  await serve(configOf({ ...settings, adminKey, dataDir: dir.path }), (app, url) =>
+    running(url, adminKey, app),
+  );
 }

@@ -16,7 +16,12 @@ export interface StockholdOptions {
   /** `api` runs no jobs, for when another process does. */
   role?: 'all' | 'api';
   holdSeconds?: number;
+  /** Unless given, that of a `stockhold serve` on the same database, or else 30. */
   retentionDays?: number;
+  /** Private hosts or ranges that webhooks may reach, with commas between. Unless given, the server's too. */
+  webhookAllow?: string;
+  /** The shop's, for the locations of a new database. The process's own unless given. */
+  timeZone?: string;
   poolSize?: number;
   logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
 }

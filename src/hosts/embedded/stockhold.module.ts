@@ -3,10 +3,11 @@ import { CoreModule } from '../../features/core.module.js';
 import { Config } from '../../platform/config.js';
 import { PlatformModule } from '../../platform/platform.module.js';
 import { configFromOptions, OPTIONS, type StockholdAsyncOptions, type StockholdOptions } from './options.js';
+import { ServerFollower } from './server-follower.js';
 import { StockholdService } from './stockhold.service.js';
 
 /** Import it once, in the root module; `StockholdService` can then be injected anywhere. */
-@Module({ imports: [CoreModule], providers: [StockholdService], exports: [StockholdService] })
+@Module({ imports: [CoreModule], providers: [StockholdService, ServerFollower], exports: [StockholdService] })
 export class StockholdModule {
   static forRoot(options: StockholdOptions): DynamicModule {
     return StockholdModule.forRootAsync({ useFactory: () => options });

@@ -5,6 +5,8 @@ import { type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { ServerModule } from './server.module.js';
 import { Authenticator } from '../../features/auth/authenticator.js';
 import type { Config } from '../../platform/config.js';
+import { Database } from '../../platform/database/database.js';
+import { recordServerSettings } from '../../platform/database/server-settings.js';
 import { openApiOf } from './openapi.js';
 import { installPipeline, newAdapter } from './pipeline.js';
 
@@ -16,6 +18,7 @@ export async function createServer(config: Config): Promise<NestFastifyApplicati
     newAdapter(),
     options,
   );
+  await recordServerSettings(app.get(Database), config);
   const authenticator = app.get(Authenticator);
   const routes = installPipeline(app, (request) => authenticator.identify(request), config.role !== 'worker');
   SwaggerModule.setup('docs', app, () => openApiOf(routes) as OpenAPIObject, {

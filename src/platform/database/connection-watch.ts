@@ -1,78 +1,127 @@
-import { Socket } from 'node:net';
+import { EventEmitter } from 'node:events';
 import pg from 'pg';
-import { connectionOptions } from './connection.js';
-
-const BEAT_MS = 500;
-/** Counted in beats, so that time for which this process itself was busy or frozen is not held against the server. */
-const SILENT_BEATS = 6;
+import { Failure } from '../failure.js';
+import { addressesOf } from './address.js';
+import { poolOf, startSession } from './connection.js';
+import { newerRelease } from './migrate.js';
+import { BEAT_MS, Server } from './server.js';
 
 const READ_ONLY = '25006';
+const DISK_FULL = '53100';
 
-/** A standby would refuse writes and, worse, answer reads with old stock. */
-async function requirePrimary(client: pg.ClientBase | pg.Pool): Promise<void> {
-  const { rows } = await client.query<{ transaction_read_only: string }>('SHOW transaction_read_only');
-  if (rows[0]!.transaction_read_only === 'off') return;
-  throw Object.assign(new Error('the server is a standby, or is set to be read-only'), { code: READ_ONLY });
+interface Status {
+  /** Why it must not be used. A standby would refuse writes and, worse, answer reads with old stock. */
+  unfit?: Error;
+  /** Rises with each promotion. Asked only of several servers. */
+  timeline: string;
 }
 
-/**
- * A server that vanishes without closing its connections leaves their queries waiting for a quarter of an
- * hour, and a time limit cannot tell those from an audit that is merely long. So one connection keeps asking
- * a trivial question, and all are ended when it gets no answer or finds the server demoted.
- */
-export class ConnectionWatch {
-  private readonly sockets = new Set<Socket>();
-  private readonly probe: pg.Pool;
-  private readonly timer: NodeJS.Timeout;
-  private question: { beats: number; suspects: Socket[] } | undefined;
+const TIMELINE = `CASE WHEN NOT pg_is_in_recovery() THEN left(pg_walfile_name(pg_current_wal_lsn()), 8) END`;
 
-  constructor(private readonly databaseUrl: string) {
-    this.probe = new pg.Pool({ ...this.poolOptions('stockhold-watch'), max: 1 });
-    this.probe.on('error', () => undefined);
+/** Keeps this process's connections on the primary, among the servers of a URL, and off one that is no longer fit. */
+export class ConnectionWatch extends EventEmitter<{ found: []; moved: [] }> {
+  /** The last server that was found to be the primary. */
+  primary: Server<Status>;
+  /** Set once the schema is in place. From then on, one that a newer release has changed is refused. */
+  migrated = false;
+  /** When the server last refused something for lack of disk, by `performance.now()`. */
+  diskFullAt = -Infinity;
+  private readonly servers: Server<Status>[];
+  private readonly timer: NodeJS.Timeout;
+  private contacts = 0;
+
+  private constructor(url: string) {
+    super();
+    this.servers = addressesOf(url).map((address) => new Server(address, (probe) => this.inspect(probe)));
+    this.primary = this.servers[0]!;
     this.timer = setInterval(() => {
-      this.beat();
+      for (const server of this.servers) void this.look(server);
     }, BEAT_MS).unref();
   }
 
-  /** For a pool whose connections are watched. */
-  poolOptions(application: string): pg.PoolConfig {
-    return {
-      ...connectionOptions(this.databaseUrl, application),
-      stream: () => {
-        const socket = new Socket().once('close', () => this.sockets.delete(socket));
-        this.sockets.add(socket);
-        return socket;
-      },
-      // A connection's failure reaches whoever is using it through their query.
-      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, though its types say void
-      onConnect: (client) => requirePrimary(client.on('error', () => undefined)),
-    };
+  /** Resolves once it has found the primary. `toRead` accepts a standby, if that is the URL's only server. */
+  static async open(url: string, { toRead = false } = {}): Promise<ConnectionWatch> {
+    const watch = new ConnectionWatch(url);
+    const { servers } = watch;
+    try {
+      await Promise.any(
+        servers.map(async (server) => {
+          await watch.look(server);
+          const problem = server.error ?? (toRead && servers.length === 1 ? undefined : server.status?.unfit);
+          if (problem) throw problem;
+        }),
+      );
+      return watch;
+    } catch (error) {
+      await watch.close();
+      const reasons = ((error as AggregateError).errors as NodeJS.ErrnoException[]).map(
+        ({ message, code }, index) =>
+          (servers.length > 1 ? `${servers[index]!.name}: ` : '') + (message || code!),
+      );
+      throw new Error(`Cannot connect to PostgreSQL: ${reasons.join('; ')}`, { cause: error });
+    }
   }
+
+  /** For a pool whose connections go to the primary, wherever that is at the time. */
+  poolOptions(application: string): pg.PoolConfig {
+    return poolOf(() => this.primary.clientOptions(application), this.admit);
+  }
+
+  /** Readies a new connection, or fails if its server is not fit. */
+  readonly admit = async (client: pg.ClientBase): Promise<void> => {
+    await startSession(client);
+    (client as pg.Client).connection.on('errorMessage', ({ code }: pg.DatabaseError) => {
+      if (code === DISK_FULL) this.diskFullAt = performance.now();
+    });
+    const { unfit } = await this.inspect(client);
+    if (unfit) throw unfit;
+  };
 
   async close(): Promise<void> {
-    if (!this.probe.ending) await this.probe.end();
     clearInterval(this.timer);
+    await Promise.all(this.servers.map((server) => server.close()));
   }
 
-  private beat(): void {
-    if (this.question) {
-      if (++this.question.beats === SILENT_BEATS)
-        endConnections(this.question.suspects, 'has stopped answering');
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private async inspect(client: pg.ClientBase | pg.Pool): Promise<Status> {
+    const { rows } = await client.query<{ writable: boolean; timeline: string; migrations: string[] }>(
+      `SELECT current_setting('transaction_read_only') = 'off' AS writable,
+              ${this.servers.length > 1 ? TIMELINE : `''`} AS timeline,
+              ${this.migrated ? 'ARRAY(SELECT name FROM stockhold.migrations)' : `'{}'::text[]`} AS migrations`,
+    );
+    const { writable, timeline, migrations } = rows[0]!;
+    if (!writable) {
+      const unfit = new Error('the server is a standby, or is set to be read-only');
+      return { timeline, unfit: Object.assign(unfit, { code: READ_ONLY }) };
+    }
+    const newer = newerRelease(migrations);
+    return { timeline, unfit: newer ? new Failure('unavailable', newer) : undefined };
+  }
+
+  private async look(server: Server<Status>): Promise<void> {
+    await server.beat();
+    const { status } = server;
+    if (!status) return;
+    if (status.unfit) {
+      server.endConnections(`cannot be used: ${status.unfit.message}`);
+      // A lone address is a name or a proxy that follows the primary.
+      if (this.servers.length === 1 && !(status.unfit instanceof Failure)) server.reconnect();
       return;
     }
-    const asked = requirePrimary(this.probe);
-    // Connections made after the question may already lead to the next primary.
-    const suspects = [...this.sockets];
-    this.question = { beats: 0, suspects };
-    void asked
-      .catch((error: unknown) => {
-        if ((error as { code?: string }).code === READ_ONLY) endConnections(suspects, 'has become read-only');
-      })
-      .finally(() => (this.question = undefined));
+    if (server !== this.primary) {
+      // A primary that was frozen through a failover believes for a moment that it still is one.
+      const present = this.primary.status;
+      if (present && !present.unfit && present.timeline >= status.timeline) return;
+      this.primary.endConnections('is no longer the primary');
+      this.primary = server;
+      this.contacts = 0;
+      this.emit('moved');
+    }
+    if (this.contacts === server.contacts) return;
+    this.contacts = server.contacts;
+    this.emit('found');
   }
-}
-
-function endConnections(sockets: Socket[], why: string): void {
-  const error = Object.assign(new Error(`PostgreSQL ${why}`), { code: 'ECONNABORTED' });
-  for (const socket of sockets) socket.destroy(error);
 }

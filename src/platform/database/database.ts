@@ -1,10 +1,11 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import pg from 'pg';
-import { DataSource, MigrationExecutor } from 'typeorm';
-import { MIGRATIONS } from '../../../migrations/index.js';
+import { DataSource } from 'typeorm';
 import type { Config } from '../config.js';
 import * as entities from '../../store/entities.js';
 import { ConnectionWatch } from './connection-watch.js';
+import { migrate, type Progress } from './migrate.js';
+import { mendZones } from './time-zones.js';
 
 export const APPLICATION = 'stockhold';
 
@@ -18,33 +19,39 @@ export class Database extends DataSource implements OnApplicationShutdown {
   private constructor(
     readonly watch: ConnectionWatch,
     poolSize: number,
+    private readonly progress: Progress,
   ) {
     super({
       type: 'postgres',
       driver: pg,
       schema: 'stockhold',
       entities: Object.values(entities),
-      migrations: MIGRATIONS,
       installExtensions: false,
       poolErrorHandler: () => undefined,
       extra: { ...watch.poolOptions(APPLICATION), max: poolSize },
     });
   }
 
-  static async open({ databaseUrl, poolSize }: Pick<Config, 'databaseUrl' | 'poolSize'>): Promise<Database> {
-    const database = new Database(new ConnectionWatch(databaseUrl), poolSize);
-    await database.initialize().catch(async (cause: unknown) => {
-      await database.watch.close();
-      const { message, code } = cause as NodeJS.ErrnoException;
-      throw new Error(`Cannot connect to PostgreSQL: ${message || code!}`, { cause });
-    });
+  /** Finds the primary and migrates it. `progress` hears of whatever takes long or changes data. */
+  static async open(
+    { databaseUrl, poolSize, timeZone }: Pick<Config, 'databaseUrl' | 'poolSize' | 'timeZone'>,
+    progress: Progress = () => undefined,
+  ): Promise<Database> {
+    const watch = await ConnectionWatch.open(databaseUrl);
+    const database = new Database(watch, poolSize, progress);
     try {
-      await database.migrate();
-      return database;
+      database.applied = await migrate(watch.primary.address, progress, timeZone);
+      watch.migrated = true;
+      await database.initialize();
+      const [installation] = await database.query<[{ id: string }]>('SELECT id FROM stockhold.installation');
+      database.installationId = installation.id;
     } catch (error) {
       await database.destroy();
       throw error;
     }
+    // The readiness check tries again, and says what is wrong.
+    watch.on('found', () => void database.mendZones().catch(() => undefined));
+    return database;
   }
 
   /** The database's clock, by which every deadline is judged. */
@@ -53,33 +60,17 @@ export class Database extends DataSource implements OnApplicationShutdown {
     return row.now;
   }
 
+  /** For when the server may have been replaced by one with other time zone names. */
+  mendZones(): Promise<void> {
+    return this.transaction((manager) => mendZones(manager, this.progress));
+  }
+
   override async destroy(): Promise<void> {
-    await super.destroy();
+    if (this.isInitialized) await super.destroy();
     await this.watch.close();
   }
 
-  async onApplicationShutdown(): Promise<void> {
-    if (this.isInitialized) await this.destroy();
-  }
-
-  /** One transaction under a lock, so that processes which start together take turns and a crash leaves nothing. */
-  private async migrate(): Promise<void> {
-    await this.transaction('READ COMMITTED', async (manager) => {
-      // A process that froze here would keep every other from starting.
-      await manager.query(`SET LOCAL idle_in_transaction_session_timeout = '10s'`);
-      await manager.query(`SELECT pg_advisory_xact_lock(hashtext('stockhold migrations'))`);
-      const [server] = await manager.query<[{ version: number; encoding: string; present: boolean }]>(
-        `SELECT current_setting('server_version_num')::int AS version, current_setting('server_encoding') AS encoding,
-                EXISTS (SELECT FROM pg_namespace WHERE nspname = 'stockhold') AS present`,
-      );
-      if (server.version < 140_000) throw new Error('Stockhold needs PostgreSQL 14 or later.');
-      if (server.encoding !== 'UTF8')
-        throw new Error(`The database's encoding is ${server.encoding}; create it with ENCODING 'UTF8'.`);
-      if (!server.present) await manager.query('CREATE SCHEMA stockhold');
-      const applied = await new MigrationExecutor(this, manager.queryRunner).executePendingMigrations();
-      this.applied = applied.map((migration) => migration.name);
-      const [installation] = await manager.query<[{ id: string }]>('SELECT id FROM stockhold.installation');
-      this.installationId = installation.id;
-    });
+  onApplicationShutdown(): Promise<void> {
+    return this.destroy();
   }
 }

@@ -11,6 +11,11 @@ export type Step = Query | (() => Query);
 
 const preparedOn = new WeakMap<Connection, Set<string>>();
 
+/** Has each statement prepared again when it is next sent. */
+export function forgetPrepared(connection: Connection): void {
+  preparedOn.delete(connection);
+}
+
 /**
  * Several prepared statements with one Sync after them, through pg's interface for custom queries.
  * PostgreSQL answers them all in one packet, and after an error it skips the rest, COMMIT included.
@@ -34,7 +39,8 @@ export class RoundTrip implements Submittable {
       if (typeof step === 'function') stream.uncork();
       const [{ name, text }, values] = typeof step === 'function' ? step() : step;
       if (stream.writableCorked === 0) stream.cork();
-      this.names.push(name);
+      // The unnamed statement lasts only until the next.
+      if (name) this.names.push(name);
       if (!prepared?.has(name)) {
         // A round trip that failed may or may not have prepared it.
         connection.close({ type: 'S', name }, true);
@@ -61,8 +67,8 @@ export class RoundTrip implements Submittable {
   }
 
   handleReadyForQuery(connection: Connection): void {
-    if (!preparedOn.has(connection)) preparedOn.set(connection, new Set());
-    for (const name of this.names) preparedOn.get(connection)!.add(name);
+    const prepared = preparedOn.getOrInsertComputed(connection, () => new Set());
+    for (const name of this.names) prepared.add(name);
     this.resolve(this.results);
   }
 }

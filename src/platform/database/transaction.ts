@@ -1,5 +1,5 @@
 import pg, { type Client, type Pool, type PoolClient } from 'pg';
-import { type Result, RoundTrip, type Step } from './round-trip.js';
+import { forgetPrepared, type Result, RoundTrip, type Step } from './round-trip.js';
 import { BEGIN_READ, BEGIN_WRITE, READ_SETTINGS, WRITE_SETTINGS } from './begin.js';
 import { type Fields, IGNORE, type Query, statement } from './statement.js';
 
@@ -12,7 +12,11 @@ const OPENINGS = {
   write: [plain(BEGIN_WRITE), plain(WRITE_SETTINGS)],
 };
 const COMMIT = plain('COMMIT');
-const ROLLBACK = plain('ROLLBACK');
+/** Unnamed, so that it cannot be the statement that is missing. */
+const ROLLBACK: Query = [{ name: '', text: 'ROLLBACK', decode: IGNORE }, []];
+
+/** No such prepared statement; or one that was prepared for an earlier schema. */
+const NOT_PREPARED = /^(26000|0A000)/;
 
 /** The server is ending the connection, or has turned read-only. An error's severity is no guide: it is translated. */
 const UNUSABLE = /^(08|57P|25P0[34]|25006)/;
@@ -31,23 +35,33 @@ export class Transaction {
     private readonly patienceMs: number,
   ) {}
 
-  /** Runs `work` in a transaction, which is rolled back unless `work` commits it. */
+  /**
+   * Runs `work` in a transaction, which is rolled back unless `work` commits it.
+   *
+   * A pooler may hand the transaction to a server process that lacks a statement. `work` then runs again and
+   * prepares all that it sends, so before long every process has them all, and keeps its plans.
+   */
   static async run<T>(
     pool: Pool,
     mode: keyof typeof OPENINGS,
     patienceMs: number,
     work: (transaction: Transaction) => Promise<T>,
+    afresh = false,
   ): Promise<T> {
     const client = await pool.connect().catch((cause: unknown) => {
       throw new ConnectionLost('cannot connect to PostgreSQL', { cause });
     });
     const transaction = new Transaction(client, OPENINGS[mode], patienceMs);
+    if (afresh) forgetPrepared((client as unknown as Client).connection);
     try {
       return await work(transaction);
+    } catch (error) {
+      if (afresh || !(error instanceof pg.DatabaseError && NOT_PREPARED.test(error.code ?? ''))) throw error;
     } finally {
       // No answer waits for a rollback.
       void transaction.end();
     }
+    return Transaction.run(pool, mode, patienceMs, work, true);
   }
 
   async send<Row = never>(...queries: Query[]): Promise<Result<Row>[]> {

@@ -1,12 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import {
   type BackendFactory,
+  createPostgresBackend,
   createRedisBackend,
   type RedisQueueBackend,
   type JobsOptions,
   type Processor,
   Queue,
-  type Worker,
+  Worker,
   type WorkerOptions,
 } from 'bullmq';
 import { Redis } from 'ioredis';
@@ -15,9 +17,9 @@ import { Database } from '../database/database.js';
 import { Failure } from '../failure.js';
 import { Log } from '../log.js';
 import { within } from '../time.js';
-import { PatientWorker, RETRY_MS } from './patient-worker.js';
-import { postgresBackend } from './postgres-backend.js';
+import { redisAddress } from './redis-address.js';
 
+const RETRY_MS = 1_000;
 /** Jobs that may be on their way to a queue that does not answer. */
 const MAX_PENDING = 1_000;
 const CLOSE_MS = 3_000;
@@ -29,8 +31,11 @@ const ANSWER_MS = 2_000;
  */
 @Injectable()
 export class Queues implements BeforeApplicationShutdown {
+  /** False behind a pooler with no Redis: the PostgreSQL queue needs sessions of its own. Sweeps then do all the work. */
+  readonly present: boolean;
   private readonly queues = new Map<string, Queue>();
-  private readonly workers: Worker[] = [];
+  /** Each with the way to start its replacement. */
+  private readonly workers = new Map<Worker, () => void>();
   private readonly backend: BackendFactory<RedisQueueBackend>;
   private redis: Redis | undefined;
   private pending = 0;
@@ -42,7 +47,16 @@ export class Queues implements BeforeApplicationShutdown {
     private readonly log: Log,
   ) {
     // The two back ends have one interface, and differ only in the type of their connection.
-    this.backend = config.redisUrl ? createRedisBackend : (postgresBackend as never);
+    this.backend = config.redisUrl ? createRedisBackend : (createPostgresBackend as never);
+    this.present = Boolean(config.redisUrl) || !database.watch.primary.pooled;
+    if (config.redisUrl) return;
+    if (!this.present)
+      log.info({}, 'jobs run without a queue, since PostgreSQL is behind a pooler and there is no Redis');
+    // BullMQ keeps to the server that it was first given.
+    database.watch.on('moved', () => {
+      for (const queue of [...this.queues.values()]) this.dropQueue(queue);
+      for (const worker of [...this.workers.keys()]) this.replaceWorker(worker);
+    });
   }
 
   /** Whether this process runs jobs. */
@@ -51,14 +65,13 @@ export class Queues implements BeforeApplicationShutdown {
   }
 
   queue(name: string): Queue {
-    let queue = this.queues.get(name);
-    if (!queue) {
+    return this.queues.getOrInsertComputed(name, () => {
       const defaultJobOptions = { removeOnComplete: true, removeOnFail: 100 };
-      queue = new Queue(name, { ...this.options(), defaultJobOptions }, this.backend);
-      queue.on('error', this.report);
-      this.queues.set(name, queue);
-    }
-    return queue;
+      const queue = new Queue(name, { ...this.options(), defaultJobOptions }, this.backend);
+      // BullMQ gives up for good if its first connection fails.
+      queue.waitUntilReady().catch(() => setTimeout(() => this.dropQueue(queue), RETRY_MS).unref());
+      return queue.on('error', this.report);
+    });
   }
 
   /** Never waits and never fails: adding a job can hang while Redis is down. */
@@ -67,7 +80,7 @@ export class Queues implements BeforeApplicationShutdown {
   }
 
   attempt(call: () => Promise<unknown>): void {
-    if (this.closed || this.pending >= MAX_PENDING) return;
+    if (this.closed || !this.present || this.pending >= MAX_PENDING) return;
     this.pending++;
     void call()
       .catch(this.report)
@@ -76,7 +89,7 @@ export class Queues implements BeforeApplicationShutdown {
 
   /** For a caller that needs the answer: fails as `unavailable` where BullMQ would wait for its server. */
   async ask<T>(call: () => Promise<T>): Promise<T> {
-    const down = this.redis?.status === 'reconnecting';
+    const down = !this.present || this.redis?.status === 'reconnecting';
     const answer = down ? undefined : await within(ANSWER_MS, Promise.all([call()]));
     if (!answer) throw new Failure('unavailable', 'The job queue does not answer.');
     return answer[0];
@@ -88,37 +101,74 @@ export class Queues implements BeforeApplicationShutdown {
     processor: Processor<Data>,
     options: Partial<Omit<WorkerOptions, 'connection'>> = {},
   ): void {
-    if (!this.working) return;
-    const worker = new PatientWorker(
+    if (!this.working || !this.present || this.closed) return;
+    const worker = new Worker(
       name,
       processor,
       { runRetryDelay: RETRY_MS, ...options, ...this.options() },
       this.backend,
     );
-    worker.on('error', this.report).on('failed', (job, err) => {
+    this.workers.set(worker as Worker, () => this.work(name, processor, options));
+    worker
+      .waitUntilReady()
+      .catch(() => setTimeout(() => this.replaceWorker(worker as Worker), RETRY_MS).unref());
+    worker.on('error', (err) => {
+      this.report(err);
+      void this.rest(worker as Worker);
+    });
+    worker.on('failed', (job, err) => {
       this.log.sparingly(`job ${name}/${job?.name ?? ''} failed`, err);
     });
-    this.workers.push(worker as Worker);
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     this.closed = true;
-    await within(CLOSE_MS, Promise.allSettled(this.workers.map((worker) => worker.close())));
-    await within(CLOSE_MS / 3, Promise.allSettled([...this.queues.values()].map((queue) => queue.close())));
+    await within(CLOSE_MS, Promise.allSettled(this.workers.keys().map((worker) => worker.close())));
+    await within(CLOSE_MS / 3, Promise.allSettled(this.queues.values().map((queue) => queue.close())));
     this.redis?.disconnect();
-    for (const worker of this.workers) void worker.disconnect().catch(() => undefined);
+    for (const worker of this.workers.keys()) void worker.disconnect().catch(() => undefined);
   }
 
   private readonly report = (err: unknown): void => {
     if (!this.closed) this.log.sparingly('the job queue is unavailable', err);
   };
 
+  /**
+   * BullMQ pauses only after a refused connection. After any other error, such as a server that is still
+   * starting or is out of memory, it would ask for the next job again at once, thousands of times a second.
+   */
+  private async rest(worker: Worker): Promise<void> {
+    if (worker.isPaused()) return;
+    await worker.pause(true);
+    await sleep(RETRY_MS, undefined, { ref: false });
+    if (!this.closed && this.workers.has(worker)) await worker.resume();
+  }
+
+  private dropQueue(queue: Queue): void {
+    if (this.queues.get(queue.name) === queue) this.queues.delete(queue.name);
+    queue.close().catch(() => undefined);
+  }
+
+  private replaceWorker(worker: Worker): void {
+    const startAnother = this.workers.get(worker);
+    this.workers.delete(worker);
+    worker.close(true).catch(() => undefined);
+    startAnother?.();
+  }
+
   private options(): { connection: Redis; prefix?: string } {
     const { redisUrl } = this.config;
-    if (!redisUrl) return { connection: this.database.watch.poolOptions('stockhold-queue') as never };
-    this.redis ??= new Redis(redisUrl, {
+    if (!redisUrl) {
+      const { watch } = this.database;
+      const connection = { ...watch.primary.clientOptions('stockhold-queue'), onConnect: watch.admit };
+      return { connection: { ...connection, schema: 'stockhold_queue', migrate: true, max: 2 } as never };
+    }
+    const { url, options } = redisAddress(redisUrl);
+    this.redis ??= new Redis(url, {
+      ...options,
       maxRetriesPerRequest: null,
       retryStrategy: () => RETRY_MS,
+      sentinelRetryStrategy: () => RETRY_MS,
       keepAlive: 5_000,
       // After a failover, the address leads to the new primary and an open connection to the old one.
       reconnectOnError: ({ message }) => message.includes('READONLY'),

@@ -34,7 +34,8 @@ export class Sweeps implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Has some worker run the sweep after `delay`, out of turn. A job whose id is already queued is not added. */
   schedule(name: string, options: { delay?: number; jobId?: string } = {}): void {
-    this.queues.remind(SWEEPS_QUEUE, name, {}, options);
+    if (this.queues.present) this.queues.remind(SWEEPS_QUEUE, name, {}, options);
+    else if (this.queues.working && !options.delay) this.runUnwatched(name);
   }
 
   /** Runs the sweep here and now. */
@@ -62,13 +63,17 @@ export class Sweeps implements OnApplicationBootstrap, OnModuleDestroy {
   /** A sweep that is late means that the queue is down or has been emptied, schedules and all. */
   private catchUp(): void {
     for (const [name, { everyMs, lastRun }] of this.sweeps) {
-      if (performance.now() - lastRun < everyMs * 1.5) continue;
+      if (performance.now() - lastRun < everyMs * (this.queues.present ? 1.5 : 1)) continue;
       this.queues.attempt(() =>
         this.queues.queue(SWEEPS_QUEUE).upsertJobScheduler(name, { every: everyMs }, { name }),
       );
-      this.run(name).catch((err: unknown) => {
-        if (!this.stopping.signal.aborted) this.log.sparingly(`sweep ${name} failed`, err);
-      });
+      this.runUnwatched(name);
     }
+  }
+
+  private runUnwatched(name: string): void {
+    this.run(name).catch((err: unknown) => {
+      if (!this.stopping.signal.aborted) this.log.sparingly(`sweep ${name} failed`, err);
+    });
   }
 }
