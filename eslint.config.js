@@ -3,6 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import imports from './scripts/import-rules.js';
 
 export default defineConfig(
   globalIgnores(['dist', '**/node_modules', 'packages/client/src/schema.ts']),
@@ -28,6 +29,11 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
+  },
+  {
+    files: ['src/**/*.ts'],
+    plugins: { imports },
+    rules: { 'imports/direction': 'error', 'imports/no-cycle': 'error' },
   },
   {
     files: ['console/**/*.{ts,tsx}'],
