@@ -2,7 +2,7 @@ import { adjust, Adjustment } from '../../src/inventory/commands/adjust.js';
 import { cartAvailability, skuAvailability } from '../../src/inventory/commands/availability.js';
 import { changeLines } from '../../src/inventory/commands/change.js';
 import { confirm } from '../../src/inventory/commands/confirm.js';
-import { editLot } from '../../src/inventory/commands/edit-lot.js';
+import { editLot, putLot } from '../../src/inventory/commands/edit-lot.js';
 import { expire } from '../../src/inventory/commands/expire.js';
 import { extend } from '../../src/inventory/commands/extend.js';
 import { fulfill } from '../../src/inventory/commands/fulfill.js';
@@ -37,7 +37,8 @@ const COMMANDS = {
   adjust: (step) =>
     step.skipRefused ? adjustSkipping(step) : adjust({ reason: 'correction', lines: step.lines }),
   transfer: (step) => transfer(step),
-  editLot: ({ sku, lot, edit }) => editLot(sku, lot, edit),
+  editLot: ({ sku, lot, edit, scope = 'admin' }) => editLot(sku, lot, edit, { scope }),
+  putLot: ({ sku, lot, edit, scope = 'admin' }) => putLot(sku, lot, edit, { scope }),
   putItem: ({ sku, edit }) => putItem(sku, edit),
   review: ({ lines }) => review(lines),
   cartAvailability: (step) => cartAvailability(step),

@@ -29,6 +29,7 @@ const anyPlace = (d: Dice) => (d.chance(2) ? 'nowhere' : d.chance(8) ? 'quaranti
 const anyDate = (d: Dice, w: World) =>
   d.chance(12) ? null : dateIn(d.of([-1, 0, 0, 1, 1, 2, 3, 5, 9, 32, 60]), w.now);
 const anyLot = (d: Dice, w: World, sku) => d.of(w.lots.filter((lot) => lot.sku === sku))?.code;
+const newLot = (d: Dice) => (d.chance(2) ? d.of(['.', '..']) : `L${d.int(0, 999)}`);
 const cart = (d: Dice) =>
   d.some(d.of([1, 2, 3]), () => ({ sku: anySku(d), quantity: d.of([1, 1, 1, 2, 2, 3, 5, 9]) }));
 const terms = (d: Dice) => ({
@@ -49,7 +50,7 @@ function receipt(d: Dice, w: World, sku = d.of(STOCKED)) {
   const line = { sku, location: anyPlace(d), delta: tracking === 'serial' ? 1 : d.int(1, 9) };
   if (tracking === 'none') return line;
   if (tracking === 'lot' && d.chance(30)) return { ...line, lot: anyLot(d, w, sku) };
-  return { ...line, lot: `L${d.int(0, 999)}`, expiresOn: anyDate(d, w) };
+  return { ...line, lot: newLot(d), expiresOn: anyDate(d, w) };
 }
 
 function anyShelf(d: Dice, w: World) {
@@ -120,6 +121,24 @@ function sentBack(d: Dice, _w: World, order) {
   });
 }
 
+const givenUp = (d: Dice, _w: World, order) =>
+  d.maybe(70, {
+    lines: d.some(2, () => ({
+      sku: d.chance(92) ? d.of(order.lines).sku : anySku(d),
+      quantity: d.of([1, 1, 2]),
+    })),
+  });
+
+function lotEdit(d: Dice, w: World) {
+  const status = d.of(['active', 'active', 'quarantined', 'recalled']);
+  const expiresOn = anyDate(d, w);
+  const edit = d.of([{ status }, { status }, { expiresOn }, { status, expiresOn }]);
+  return {
+    edit: { ...edit, ...d.maybe(65, { note: d.of(['', 'Notice 1', 'Notice 2']) }) },
+    ...d.maybe(40, { scope: 'warehouse' }),
+  };
+}
+
 const recipe = (d: Dice) =>
   d.some(3, () => ({ sku: d.chance(90) ? d.of(STOCKED) : anySku(d), quantity: d.int(1, 2) }));
 
@@ -147,20 +166,8 @@ const WRITES: Record<string, [number, (d: Dice, w: World, orders: any[]) => obje
   extend: [2, onOrder('extend', isHeld, (d) => ({ ttlSeconds: d.of([1, 600, 86_400, 7 * 86_400]) }))],
   confirm: [9, onOrder('confirm', isHeld, (d) => d.maybe(15, { expectedVersion: d.int(1, 2) }))],
   confirmLate: [4, onOrder('confirm', hasLapsed, () => ({}))],
-  release: [
-    5,
-    onOrder(
-      'release',
-      (order) => order.parts.some(toShip),
-      (d, _w, order) =>
-        d.maybe(65, {
-          lines: d.some(2, () => ({
-            sku: d.chance(95) ? d.of(order.lines).sku : anySku(d),
-            quantity: d.of([1, 1, 2]),
-          })),
-        }),
-    ),
-  ],
+  release: [5, onOrder('release', (order) => order.parts.some(toShip), givenUp)],
+  releaseLate: [3, onOrder('release', hasLapsed, givenUp)],
   fulfill: [
     12,
     onOrder(
@@ -218,10 +225,27 @@ const WRITES: Record<string, [number, (d: Dice, w: World, orders: any[]) => obje
     6,
     (d, w) => {
       const sku = d.of(['lot', 'lot', 'serial']);
-      const status = d.of(['active', 'active', 'quarantined', 'recalled']);
-      const expiresOn = anyDate(d, w);
-      const edit = d.of([{ status }, { status }, { expiresOn }, { status, expiresOn }]);
-      return { do: 'editLot', sku, lot: (d.chance(95) && anyLot(d, w, sku)) || 'typo', edit };
+      return { do: 'editLot', sku, lot: (d.chance(95) && anyLot(d, w, sku)) || 'typo', ...lotEdit(d, w) };
+    },
+  ],
+  editRecalled: [
+    4,
+    (d, w, orders) => {
+      const lot = d.of(w.lots.filter((it) => it.status === 'recalled'));
+      return lot
+        ? { do: 'editLot', sku: lot.sku, lot: lot.code, ...lotEdit(d, w) }
+        : WRITES.editLot[1](d, w, orders);
+    },
+  ],
+  putLot: [
+    2,
+    (d, w) => {
+      const sku = d.chance(85) ? d.of(['lot', 'serial']) : anySku(d);
+      const { edit, ...editor } = lotEdit(d, w);
+      const known = d.of(w.lots.filter((it) => it.sku === sku));
+      const [lot, expiresOn] =
+        known && d.chance(25) ? [known.code, known.expiresOn] : [newLot(d), anyDate(d, w)];
+      return { do: 'putLot', sku, lot, edit: { expiresOn, ...edit }, ...editor };
     },
   ],
   putItem: [

@@ -1,12 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { Engine } from '../../src/engine/engine.js';
-import { readReservations } from '../../src/inventory/commands/read-reservations.js';
 import { Refusal } from '../../src/refusal.js';
+import { Memory } from '../inventory/memory.js';
 import { startService } from '../support/service.js';
 import { EMPTY_STOCK, PUT_LOCATIONS } from '../support/tables.js';
-import { commandOf } from './commands.js';
 import { Observer } from './observer.js';
-import { compare } from './reference/world.js';
+import { Referee } from './referee.js';
 import type { Script } from './script.js';
 
 // Stands still but for a microsecond a call, since ids sort by it. A read may not advance a sequence.
@@ -31,20 +29,21 @@ async function unfitShipments(observer: Observer, { now, locations }) {
   });
 }
 
-const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
-
-/** Each reservation's and each item's events keep their order; one settlement's news may come in any. */
-function digest(events) {
-  const texts = events.map(({ type, data }) => {
-    const lines = data.lines?.map((it) =>
-      [it.sku, it.location, it.lot, it.quantity, it.delta, it.onHand].join(),
-    );
-    const ofOrder = type.startsWith('reservation.');
-    const facts = ofOrder ? [data.status, data.version] : [data.lot, data.available];
-    const text = [ofOrder ? data.id : data.sku, type, ...facts, ...(lines?.sort() ?? [])].join(' ');
-    return { text, key: /reallocated|short|covered/.test(type) ? text : text.split(' ')[0] };
-  });
-  return texts.sort((a, b) => compare(a.key, b.key)).map((it) => it.text);
+/** Plays a script on the rules alone, which is quick enough for many more of them. */
+export function playInMemory({ rounds }: Script) {
+  const [memory, referee] = [new Memory(), new Referee('In memory')];
+  for (const [index, round] of rounds.entries()) {
+    memory.moveTo(round.now, round.locations);
+    const events = [...round.writes, ...round.reads].flatMap((expected, at) => {
+      const { answer, events } = memory.run(
+        referee.commandOf(expected.step),
+        expected.step.client ?? 'admin',
+      );
+      referee.checkStep(`${index}.${at}`, expected, answer);
+      return events;
+    });
+    referee.checkRound(index, round, { reservations: memory.run(referee.readAll(), 'admin').answer, events });
+  }
 }
 
 /** Plays scripts on the real engine and PostgreSQL, and fails at the first difference from the model. */
@@ -60,48 +59,24 @@ export async function startPlayer() {
   async function play({ rounds }: Script, together: boolean) {
     await sql.query(EMPTY_STOCK);
     const observer = await Observer.of(service.api);
-    const [ids, names] = [new Map<string, string>(), new Map<string, string>()];
-    const named = (value) => JSON.parse(JSON.stringify(value).replace(UUID, (id) => names.get(id) ?? id));
-
-    async function send(step, client: string) {
-      const outcome = await engine.run<any>(commandOf({ ...step, id: ids.get(step.id) ?? randomUUID() }), {
-        client,
-      });
-      if (outcome instanceof Refusal)
-        return { refused: outcome.code, detail: outcome.detail, ...outcome.facts };
-      const { result } = outcome;
-      if (step.do === 'reserve') {
-        names.set(result.id, `r${ids.size}`);
-        ids.set(`r${ids.size}`, result.id);
-      }
-      return result;
-    }
+    const referee = new Referee(together ? 'In one batch' : 'One at a time');
 
     async function sendAll(round, expected, label: string) {
-      const answers = [];
+      const outcomes = [];
       batches = [];
       for (const [at, { step }] of expected.entries()) {
-        const answer = send(step, `${label}.${at}`);
-        answers.push(together ? answer : await answer);
+        // Where the client does not matter, each step has its own, by which the ledger shows who wrote.
+        const outcome = engine.run(referee.commandOf(step), { client: step.client ?? `${label}.${at}` });
+        outcomes.push(together ? outcome : await outcome);
         if (step.do === 'fulfill' && !together) expect(await unfitShipments(observer, round)).toEqual([]);
       }
-      for (const [at, answer] of (await Promise.all(answers)).entries()) {
-        const { step } = expected[at];
-        check(`step ${label}.${at}, ${JSON.stringify(step)}`, () =>
-          expect({ answer: named(answer) }).toMatchObject({ answer: expected[at].answer }),
+      for (const [at, outcome] of (await Promise.all(outcomes)).entries())
+        referee.checkStep(
+          `${label}.${at}`,
+          expected[at],
+          outcome instanceof Refusal ? outcome : outcome.result,
         );
-      }
       if (expected.length > 0) expect(batches).toEqual(together ? [expected.length] : expected.map(() => 1));
-    }
-
-    function check(what: string, assertion: () => void) {
-      try {
-        assertion();
-      } catch (error) {
-        throw new Error(`${together ? 'In one batch' : 'One at a time'}, ${what}:\n${error.message}`, {
-          cause: error,
-        });
-      }
     }
 
     for (const [index, round] of rounds.entries()) {
@@ -109,21 +84,16 @@ export async function startPlayer() {
       await sql.query(SET_CLOCK, [round.now]);
       await sendAll(round, round.writes, `${index}`);
       await sendAll(round, round.reads, `${index}.read`);
-      const reservations = await engine.result(readReservations([...ids.values()]));
+      const reservations = await engine.result(referee.readAll());
       const [events, stored] = await Promise.all([observer.newEvents(), observer.stored()]);
       const authors = new Set(observer.ledger.map((movement) => movement.client));
-      check(
-        `after round ${index}, ${JSON.stringify(round.writes.map((it) => it.step)).slice(0, 3000)}`,
-        () => {
-          expect(named(reservations)).toMatchObject(round.reservations);
-          expect(stored).toEqual(round.stored);
-          expect(digest(named(events))).toEqual(digest(round.events));
-          const refusedButWrote = round.writes.filter(
-            (it, at) => it.answer?.refused && authors.has(`${index}.${at}`),
-          );
-          expect(refusedButWrote).toEqual([]);
-        },
-      );
+      referee.checkRound(index, round, { reservations, events }, () => {
+        expect(stored).toEqual(round.stored);
+        const refusedButWrote = round.writes.filter(
+          (it, at) => it.answer?.refused && authors.has(`${index}.${at}`),
+        );
+        expect(refusedButWrote).toEqual([]);
+      });
     }
     expect(await service.api.audit()).toEqual({ ok: true, problems: [] });
   }

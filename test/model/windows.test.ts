@@ -48,7 +48,7 @@ test('lots past the first read, with recalls, counts and new dates among the res
         editLot('L11', { expiresOn: dateIn(400) }),
         adjust({ lot: 'L61', setTo: 0, expected: 2 }, { lot: 'NEW', expiresOn: dateIn(30), delta: 5 }),
         reserve(70, LONG),
-        editLot('L127', { status: 'active' }),
+        editLot('L127', { status: 'active', note: 'False alarm' }),
         { do: 'putItem', sku, edit: { minShelfLifeDays: 0 } },
         reserve(120, LONG),
         reserve(500),

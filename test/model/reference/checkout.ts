@@ -247,11 +247,13 @@ export function release(w: World, order, request) {
     return;
   }
   let freed;
-  if (request.lines && order.status !== 'expired') {
+  if (request.lines) {
     freed = addUp(request.lines);
     for (const { sku, quantity } of freed) {
       const line = order.lines.find((it) => it.sku === sku) ?? refuse('unknown_sku');
-      for (const each of recipeOf(line)) {
+      if (quantity > owed(line)) refuse('quantity_exceeded');
+      // An expired hold has no units to give back, only a cart that a late payment would buy.
+      for (const each of order.status === 'expired' ? [] : recipeOf(line)) {
         const part = partFor(order, line, each.sku);
         if (!part || toShip(part) < quantity * each.quantity) refuse('quantity_exceeded');
         letGo(w, part, quantity * each.quantity);
@@ -262,8 +264,8 @@ export function release(w: World, order, request) {
     freed = viewOf(w, order).lines.map((line) => ({ sku: line.sku, quantity: owed(line) - line.fulfilled }));
   }
   for (const { sku, quantity } of freed) order.lines.find((line) => line.sku === sku).released += quantity;
-  closeIfDone(order);
-  if (order.status === 'held') order.version += 1;
+  if (order.status !== 'expired' || owedLines(order).length === 0) closeIfDone(order);
+  if (order.status === 'held' || order.status === 'expired') order.version += 1;
   tell(
     w,
     'released',

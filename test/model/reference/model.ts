@@ -2,7 +2,7 @@ import { change, confirm, expireIfDue, extend, release, reserve, viewOf } from '
 import { cartAvailability, readStock, skuAvailability } from './reading.js';
 import { freeOverdue, settle } from './settling.js';
 import { fulfill, returnGoods } from './shipping.js';
-import { adjust, editLot, putItem, review, transfer } from './warehouse.js';
+import { adjust, editLot, putItem, putLot, review, transfer } from './warehouse.js';
 import { newWorld, placeOf, refuse, Refused, tally, type World } from './world.js';
 
 const findOrder = (w: World, { id }) => w.orders.find((order) => order.id === id);
@@ -26,6 +26,7 @@ const WRITES = {
   adjust,
   transfer,
   editLot,
+  putLot,
   putItem,
   review,
 };

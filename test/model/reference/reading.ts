@@ -36,12 +36,12 @@ export function readStock(w: World, { sku }) {
   if (!w.items[sku]) refuse('not_found');
   const rows = tally(w, sku).filter((row) => row.shelf.onHand > 0);
   rows.sort((a, b) => byExpiry(a.shelf, b.shelf) || byShelf(w)(a.shelf, b.shelf));
-  const { held, committed, expired, shortDated, quarantined } = unavailable(w, sku, ANY);
+  const { held, committed, expired, shortDated, quarantined, closed } = unavailable(w, sku, ANY);
   return {
     onHand: total(rows, (row) => row.shelf.onHand),
     held,
     committed,
-    unsellable: expired + shortDated + quarantined,
+    unsellable: expired + shortDated + quarantined + closed,
     shortfall: missing(w, sku, 'shortfall'),
     backordered: missing(w, sku, 'backordered'),
     available: availableOf(w, sku),
@@ -51,6 +51,7 @@ export function readStock(w: World, { sku }) {
       lot: shelf.lot?.code ?? null,
       onHand: shelf.onHand,
       available: barOf(w, shelf, ANY) ? 0 : free,
+      unsellableBecause: barOf(w, shelf, ANY),
     })),
   };
 }

@@ -14,6 +14,7 @@ import {
   missingCounters,
   placeOf,
   refuse,
+  refuseShortAt,
   shelfAt,
   shelvesOf,
   sortedTakes,
@@ -108,9 +109,10 @@ export function fulfill(w: World, order, { lines }) {
     }
     if (parcel.left === 0) continue;
     const barred = shelves.filter((shelf) => !allowed.includes(shelf));
-    if (barred.some((shelf) => shelf.onHand > 0 || allowed.length === 0)) refuse('lot_not_sellable');
-    const { sku, quantity, left } = parcel;
-    refuse('insufficient_stock', { shortages: [{ sku, requested: quantity, available: quantity - left }] });
+    const unfit = barred.find((shelf) => shelf.onHand > 0 || allowed.length === 0);
+    if (unfit) refuse('lot_not_sellable', placeOf(unfit));
+    const { sku, location, lot, quantity, left } = parcel;
+    refuseShortAt(w, parcel.shelves, { sku, location, lot, requested: quantity, available: quantity - left });
   }
   closeIfDone(order);
   tell(w, 'fulfilled', order, shipped);

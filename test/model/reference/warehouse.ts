@@ -14,6 +14,7 @@ import {
   placeOf,
   refuse,
   Refused,
+  refuseShortAt,
   shelfAt,
   shelvesOf,
   tally,
@@ -26,11 +27,16 @@ function requireStocked(w: World, sku) {
   if (itemOf(w, sku).components) refuse('invalid_state');
 }
 
+function addLot(w: World, sku, code, expiresOn) {
+  if (code === '.' || code === '..') refuse('lot_mismatch');
+  w.lots.push({ sku, code, expiresOn, status: 'active', note: null, notice: null, receipt: w.lots.length });
+}
+
 function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
   if (!isTracked(w, sku) && expiresOn) refuse('lot_mismatch');
   if (isTracked(w, sku) && code && !(delta < 0) && !findLot(w, sku, code)) {
     if (expiresOn === undefined) refuse('lot_required');
-    w.lots.push({ sku, code, expiresOn, status: 'active', notice: null, receipt: w.lots.length });
+    addLot(w, sku, code, expiresOn);
   }
   const lot = lotNamed(w, sku, code);
   if (lot && expiresOn !== undefined && expiresOn !== lot.expiresOn) refuse('lot_mismatch');
@@ -45,7 +51,8 @@ function adjustLine(w: World, line) {
   const before = shelf.onHand;
   if (setTo === undefined) {
     if (before + line.delta < 0) {
-      refuse('insufficient_stock', { shortages: [{ sku, requested: -line.delta, available: before }] });
+      // A write-off may take what is set aside, so nothing is in its way.
+      refuseShortAt(w, [shelf], { ...placeOf(shelf), requested: -line.delta, available: before }, []);
     }
     carry(w, shelf, line.delta);
   } else {
@@ -96,7 +103,7 @@ export function transfer(w: World, { from, to, lines }) {
     const [source, target] = [shelfAt(w, sku, from, lot), shelfAt(w, sku, to, lot)];
     const free = freeOn(w, source);
     if (free < quantity)
-      refuse('insufficient_stock', { shortages: [{ sku, requested: quantity, available: free }] });
+      refuseShortAt(w, [source], { ...placeOf(source), requested: quantity, available: free });
     for (const [shelf, delta] of [
       [source, -quantity],
       [target, quantity],
@@ -118,10 +125,14 @@ function noteLot(w: World, lot) {
   for (const shelf of w.shelves.filter((it) => it.lot === lot).sort(byShelf(w))) noteExpiry(w, shelf);
 }
 
-export function editLot(w: World, { sku, lot: code, edit }) {
+export function editLot(w: World, { sku, lot: code, edit, scope = 'admin' }) {
   const lot = findLot(w, sku, code) ?? refuse('not_found');
-  const { status, expiresOn } = lot;
-  Object.assign(lot, edit);
+  const { status, expiresOn, note } = lot;
+  if (status === 'recalled' && (edit.status ?? status) !== status) {
+    if (scope !== 'admin') refuse('forbidden');
+    if (!edit.note) refuse('invalid_request');
+  }
+  Object.assign(lot, edit, { note: edit.note || note });
   if (lot.expiresOn !== expiresOn) lot.notice = null;
   if (lot.status !== status || lot.expiresOn !== expiresOn) {
     const withdrawn = lot.status !== status && lot.status !== 'active';
@@ -132,11 +143,21 @@ export function editLot(w: World, { sku, lot: code, edit }) {
   const rows = tally(w, sku).filter((row) => row.shelf.lot === lot);
   return {
     status: lot.status,
+    note: lot.note,
     expiresOn: lot.expiresOn,
     onHand: total(rows, (row) => row.shelf.onHand),
     held: total(rows, (row) => row.held),
     committed: total(rows, (row) => row.committed),
   };
+}
+
+export function putLot(w: World, step) {
+  const { sku, lot: code, edit } = step;
+  if (!w.items[sku]) refuse('not_found');
+  if (!isTracked(w, sku)) refuse('lot_mismatch');
+  if (!findLot(w, sku, code)) addLot(w, sku, code, edit.expiresOn);
+  if (findLot(w, sku, code).expiresOn !== edit.expiresOn) refuse('lot_mismatch');
+  return editLot(w, step);
 }
 
 export function review(w: World, { lines }) {

@@ -82,15 +82,15 @@ export function daysLeft(w: World, { lot, location }) {
 
 export function faultOf(w: World, shelf, days) {
   if (daysLeft(w, shelf) < 0) return 'expired';
-  if (!w.locations[shelf.location].sellable || (shelf.lot?.status ?? 'active') !== 'active')
-    return 'quarantined';
+  if (shelf.location === 'quarantine' || (shelf.lot?.status ?? 'active') !== 'active') return 'quarantined';
+  if (!w.locations[shelf.location].sellable) return 'closed';
   return daysLeft(w, shelf) < days ? 'shortDated' : null;
 }
 
 /** Why an order on these terms may not be given units from the shelf. */
 export function barOf(w: World, shelf, { locations, minShelfLifeDays }) {
   const days = Math.max(minShelfLifeDays, w.items[shelf.sku].minShelfLifeDays);
-  return faultOf(w, shelf, days) ?? (locations && !locations.includes(shelf.location) ? 'elsewhere' : null);
+  return locations && !locations.includes(shelf.location) ? 'elsewhere' : faultOf(w, shelf, days);
 }
 
 export const byPriority = (w: World) => (a, b) =>
@@ -137,8 +137,10 @@ export const available = (w: World, sku, terms) =>
 export const backorderRoom = (w: World, sku) =>
   Math.max(0, w.items[sku].backorderLimit - missing(w, sku, 'backordered'));
 
+export const onHandOf = (shelves) => total(shelves, (shelf) => shelf.onHand);
+
 export function unavailable(w: World, sku, terms) {
-  const rows = tally(w, sku);
+  const rows = tally(w, sku).filter((row) => barOf(w, row.shelf, terms) !== 'elsewhere');
   const barred = (reason) => total(rows, (row) => (barOf(w, row.shelf, terms) === reason ? row.free : 0));
   return {
     held: total(rows, (row) => row.held),
@@ -146,9 +148,35 @@ export function unavailable(w: World, sku, terms) {
     expired: barred('expired'),
     shortDated: barred('shortDated'),
     quarantined: barred('quarantined'),
-    elsewhere: barred('elsewhere'),
+    closed: barred('closed'),
+    elsewhere: onHandOf(shelvesOf(w, sku)) - onHandOf(rows.map((row) => row.shelf)),
     safetyStock: barred(null) - available(w, sku, terms),
   };
+}
+
+/** A request that names a place or a lot is told the figures of those `shelves`, and that the rest is elsewhere. */
+export function refuseShortAt(
+  w: World,
+  shelves,
+  { sku, location, lot, ...figures },
+  inTheWay = ['held', 'committed'],
+): never {
+  const rows = tally(w, sku).filter((row) => shelves.includes(row.shelf));
+  const causes = {
+    held: 0,
+    committed: 0,
+    expired: 0,
+    shortDated: 0,
+    quarantined: 0,
+    closed: 0,
+    safetyStock: 0,
+  };
+  for (const counter of inTheWay) causes[counter] = total(rows, (row) => row[counter]);
+  const elsewhere = onHandOf(shelvesOf(w, sku)) - onHandOf(shelves);
+  const place = { sku, ...(location && { location }), ...(lot && { lot }) };
+  refuse('insufficient_stock', {
+    shortages: [{ ...place, ...figures, unavailable: { ...causes, elsewhere } }],
+  });
 }
 
 export function takeOf(part, shelf) {
