@@ -1,6 +1,7 @@
 import { Engine } from '../../src/engine/engine.js';
 import { Refusal } from '../../src/refusal.js';
 import { Memory } from '../inventory/memory.js';
+import { TestDatabase } from '../support/database.js';
 import { startService } from '../support/service.js';
 import { EMPTY_STOCK, PUT_LOCATIONS } from '../support/tables.js';
 import { Observer } from './observer.js';
@@ -48,7 +49,10 @@ export function playInMemory({ rounds }: Script) {
 
 /** Plays scripts on the real engine and PostgreSQL, and fails at the first difference from the model. */
 export async function startPlayer() {
-  const service = await startService();
+  const db = await TestDatabase.create();
+  // With no statistics yet, PostgreSQL would compile each read of the feed, for a tenth of a second.
+  await db.query(`ALTER DATABASE ${new URL(db.url).pathname.slice(1)} SET jit = off`);
+  const service = await startService({}, db);
   const engine = service.app.get(Engine);
   const sql = await service.db.connect();
   await sql.query(FROZEN_CLOCK);
