@@ -39,6 +39,20 @@ export const pgbouncer = {
   find: () => onPath('pgbouncer') ?? ['/usr/sbin/pgbouncer'].find((file) => existsSync(file)),
 };
 
+export const etcd = {
+  name: 'etcd',
+  apt: 'etcd-server',
+  brew: ['etcd'],
+  find: () => onPath('etcd'),
+};
+
+export const patroni = {
+  name: 'Patroni',
+  apt: ['patroni', 'python3-etcd'],
+  brew: ['patroni'],
+  find: () => onPath('patroni'),
+};
+
 export const openssl = {
   name: 'OpenSSL',
   apt: 'openssl',
@@ -68,7 +82,7 @@ function installCommands(programs) {
       'install',
       '-y',
       '--no-install-recommends',
-      ...programs.map(({ apt }) => apt),
+      ...programs.flatMap(({ apt }) => apt),
     ];
     return [
       [...sudo, 'apt-get', 'update'],
