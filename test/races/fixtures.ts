@@ -1,15 +1,22 @@
 import { TestDatabase } from '../support/database.js';
 import { eventually, spawnService } from '../support/service.js';
 
-/** Two processes on a new database. `removeSql` is taken out of their statements. */
-export async function twoProcesses(role: string, removeSql?: RegExp) {
-  const db = await TestDatabase.create();
+/** A process with `removeSql` taken out of its statements. */
+export function spawnWithout(db: TestDatabase, role: string, removeSql?: RegExp) {
   const rewriting = removeSql && {
     NODE_OPTIONS: `--import ${new URL('rewrite-sql.js', import.meta.url).href}`,
     REMOVE_SQL: removeSql.source,
   };
-  const start = () => spawnService({ DATABASE_URL: db.url, ...rewriting }, ['serve', '--role', role]);
-  const processes = await Promise.all([start(), start()]);
+  return spawnService({ DATABASE_URL: db.url, ...rewriting }, ['serve', '--role', role]);
+}
+
+/** The words with which a batch gives up waiting for an item. */
+export const LOCK_TIME_OUT = /, set_config\('lock_timeout', '\d+ms', true\)/;
+
+/** Two such processes on a new database. */
+export async function twoProcesses(role: string, removeSql?: RegExp) {
+  const db = await TestDatabase.create();
+  const processes = await Promise.all([0, 1].map(() => spawnWithout(db, role, removeSql)));
   return {
     db,
     apis: processes.map((it) => it.api),

@@ -1,12 +1,12 @@
 import { picks, verdictOf, withKey } from '../api/fixtures.js';
 import { type Api, linesOf } from '../support/api.js';
-import { overlap, type Pair, twoProcesses } from './fixtures.js';
+import { LOCK_TIME_OUT, overlap, type Pair, twoProcesses } from './fixtures.js';
 
 // A batch that waits long for a lock starts afresh. One that gets it in time goes on from a statement that
 // began before the other's commit; removing the time-out makes that case certain.
 describe.each([
   ['gives up and starts afresh', undefined],
-  ['waits out the lock', /, set_config\('lock_timeout', '\d+ms', true\)/],
+  ['waits out the lock', LOCK_TIME_OUT],
 ])('when the second batch %s', (_name, removeSql) => {
   let pair: Pair;
   let one: Api, two: Api;
