@@ -66,12 +66,26 @@ groups:
           description: Check that a process runs with the role all or worker, and that the queue is not paused.
 
       - alert: StockholdWebhookBehind
-        expr: max by (job, webhook) (stockhold_webhook_lag_seconds) > 900
+        expr: max by (job, webhook) (stockhold_webhook_lag_seconds and stockhold_webhook_paused == 0) > 900
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: 'Webhook {{ $labels.webhook }} is {{ $value | humanizeDuration }} behind'
           description: 'GET /v1/webhooks/{{ $labels.webhook }}/deliveries?status=pending shows the errors.'
+
+      - alert: StockholdWebhookPaused
+        expr: max by (job, webhook) (stockhold_webhook_lag_seconds and stockhold_webhook_paused == 1) > 3600
+        labels: { severity: warning }
+        annotations:
+          summary: 'Webhook {{ $labels.webhook }} is paused, and its events have waited {{ $value | humanizeDuration }}'
+          description: Resume or delete it. If it has a lastError, its endpoint may have answered 410 or failed for 30 days.
+
+      - alert: StockholdMissedDeliveries
+        expr: max by (job, webhook) (delta(stockhold_missed_deliveries[1h])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: 'Webhook {{ $labels.webhook }} is losing its oldest events'
+          description: They were pruned unsent. Resume it, and have its receiver read the current state again.
 
       - alert: StockholdDeadDeliveries
         expr: max by (job, webhook) (stockhold_dead_deliveries) > 0

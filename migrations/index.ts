@@ -3,6 +3,7 @@ import { Imports1799020800001 } from './1799020800001-imports.js';
 import { Events1799020800002 } from './1799020800002-events.js';
 import { Sessions1799020800003 } from './1799020800003-sessions.js';
 import { ServerSettings1799020800010 } from './1799020800010-server-settings.js';
+import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -10,4 +11,5 @@ export const MIGRATIONS = [
   Events1799020800002,
   Sessions1799020800003,
   ServerSettings1799020800010,
+  WebhookBacklog1799020800012,
 ];

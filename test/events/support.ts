@@ -1,5 +1,8 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer, type ServerOptions } from 'node:https';
+import type { INestApplication } from '@nestjs/common';
+import { DeliveryWorker } from '../../src/features/webhooks/delivery-worker.js';
 import { type Api, ok } from '../support/api.js';
 import type { TestDatabase } from '../support/database.js';
 import { eventually } from '../support/service.js';
@@ -20,23 +23,25 @@ type Behaviour = (request: Received, response: ServerResponse) => number | undef
 export const SILENT: Behaviour = () => undefined;
 
 /** A webhook endpoint on loopback. Change `answer` at any time. */
-export async function startReceiver(answer: Behaviour = () => 200) {
+export async function startReceiver(answer: Behaviour = () => 200, tls?: ServerOptions) {
   const requests: Received[] = [];
-  const server = createServer(async (request, response) => {
+  const listener: RequestListener = async (request, response) => {
     const chunks = await request.toArray().catch(() => null);
     if (!chunks) return;
     const body = Buffer.concat(chunks).toString();
     const headers = request.headers as Record<string, string>;
-    const received = { id: headers['webhook-id'], path: request.url, headers, body, event: JSON.parse(body) };
+    const event = JSON.parse(body);
+    const received = { id: event.id, path: request.url, headers, body, event };
     requests.push(received);
     const status = receiver.answer(received, response);
     if (status) response.writeHead(status).end();
-  });
+  };
+  const server = tls ? createSecureServer(tls, listener) : createServer(listener);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as { port: number };
   const receiver = {
     port,
-    url: `http://127.0.0.1:${port}/hook`,
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${port}/hook`,
     answer,
     requests,
     ids: () => new Set(requests.map(({ id }) => id)),
@@ -52,6 +57,10 @@ export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
 
 export const subscribe = (api: Api, url: string, settings = {}) =>
   ok(api.post('/v1/webhooks', { url, ...settings }));
+
+/** Does the worker's work, for a service that runs no jobs. */
+export const deliver = ({ app }: { app: INestApplication }, { id }: { id: string }) =>
+  app.get(DeliveryWorker).serve(id, new AbortController().signal);
 
 export const deliveries = async (api: Api, { id }: { id: string }, query = '') =>
   (await ok(api.get(`/v1/webhooks/${id}/deliveries?${query}`))).data;

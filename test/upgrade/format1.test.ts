@@ -30,9 +30,20 @@ const rowsOf = (csv: string) => Papa.parse<string[]>(csv, { delimiter: ',', skip
 /** Format 1 left some items out of these lists, such as those that were never stocked. */
 const isIncomplete = ({ path }: Answered) => /attention=(low|out)/.test(path);
 
+/** Format 1 called the stock at a closed location quarantined. */
+function withoutClosed(key: string, value: any) {
+  if (key === 'unavailable') return { ...value, quarantined: value.quarantined + value.closed };
+  return value?.location === 'shed' && value.unsellableBecause === 'closed'
+    ? { ...value, unsellableBecause: 'quarantined' }
+    : value;
+}
+
 /** Later releases may add fields and last columns, reword an error and write cursors in another way. */
 function expectAsBefore(before: Answered, { status, answer }: Answered) {
-  let [expected, actual] = [structuredClone(before.answer), answer];
+  let [expected, actual] = [
+    structuredClone(before.answer),
+    JSON.parse(JSON.stringify(answer), withoutClosed),
+  ];
   if (before.status >= 400) expected = { code: expected.code };
   else if (typeof expected === 'string' && status === 200) {
     expected = rowsOf(expected);

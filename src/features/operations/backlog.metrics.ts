@@ -5,14 +5,17 @@ import { Database } from '../../platform/database/database.js';
 import { Log } from '../../platform/log.js';
 import { Queues } from '../../platform/queue/queues.js';
 import { within } from '../../platform/time.js';
-import { countOf, rowsThatAre, UNTRIED } from '../webhooks/backlog.js';
+import { countOf, PENDING_COUNT, rowsThatAre, UNTRIED } from '../webhooks/backlog.js';
 import { QUEUE_NAMES } from './queue-names.js';
 
 const GAUGES = {
   stockhold_database_up: 'Whether PostgreSQL answered this scrape.',
   stockhold_overdue_holds: 'Holds past their deadline that no worker has marked expired.',
   stockhold_oldest_overdue_hold_seconds: 'How long the first of them has been overdue.',
-  stockhold_webhook_lag_seconds: "The age of a webhook's oldest pending event; 0 while it is paused.",
+  stockhold_webhook_lag_seconds: "The age of a webhook's oldest pending event.",
+  stockhold_webhook_paused: 'Whether a webhook is paused.',
+  stockhold_pending_deliveries: 'Deliveries still to be made.',
+  stockhold_missed_deliveries: 'Events that were pruned before a webhook had tried them.',
   stockhold_dead_deliveries: 'Deliveries that ran out of retries.',
   stockhold_queue_up: 'Whether the job queue answered this scrape.',
   stockhold_queue_jobs: 'Jobs in a queue, by state.',
@@ -32,11 +35,14 @@ const OVERDUE = `stockhold.reservations WHERE status = 'held' AND expires_at <= 
 
 const HOLDS = `SELECT ${countOf(OVERDUE)} AS count, ${secondsSince(`(SELECT min(expires_at) FROM ${OVERDUE})`)} AS age`;
 
-const OLDEST_PENDING = `(SELECT created_at FROM stockhold.events WHERE w.enabled AND id = coalesce(
+const OLDEST_PENDING = `(SELECT created_at FROM stockhold.events WHERE id = coalesce(
   (SELECT min(event_id) FROM ${rowsThatAre('pending')}), (SELECT min(id) FROM ${UNTRIED})))`;
 
+type WebhookBacklog = { id: string } & Record<'paused' | 'lag' | 'pending' | 'dead' | 'missed', number>;
+
 const WEBHOOKS = `
-  SELECT id, ${secondsSince(OLDEST_PENDING)} AS lag, ${countOf(rowsThatAre('dead'))} AS dead
+  SELECT id, (NOT enabled)::int AS paused, missed, ${secondsSince(OLDEST_PENDING)} AS lag,
+         ${PENDING_COUNT} AS pending, ${countOf(rowsThatAre('dead'))} AS dead
   FROM stockhold.webhooks w WHERE NOT deleted`;
 
 async function samplesOf(queue: Queue): Promise<Sample[]> {
@@ -69,7 +75,7 @@ export class BacklogMetrics {
   async read(): Promise<string> {
     const samples = await Promise.all([
       this.ask('stockhold_database_up', () => this.fromDatabase()),
-      this.ask('stockhold_queue_up', () => this.fromQueues()),
+      this.queues.present ? this.ask('stockhold_queue_up', () => this.fromQueues()) : [],
     ]);
     const registry = new Registry();
     for (const [name, value, labels = {}] of samples.flat()) {
@@ -99,13 +105,16 @@ export class BacklogMetrics {
 
   private async fromDatabase(): Promise<Sample[]> {
     const [holds] = await this.database.query<[{ count: number; age: number }]>(HOLDS);
-    const webhooks = await this.database.query<{ id: string; lag: number; dead: number }[]>(WEBHOOKS);
+    const webhooks = await this.database.query<WebhookBacklog[]>(WEBHOOKS);
     return [
       ['stockhold_overdue_holds', holds.count],
       ['stockhold_oldest_overdue_hold_seconds', holds.age],
-      ...webhooks.flatMap(({ id: webhook, lag, dead }): Sample[] => [
+      ...webhooks.flatMap(({ id: webhook, paused, lag, pending, dead, missed }): Sample[] => [
         ['stockhold_webhook_lag_seconds', lag, { webhook }],
+        ['stockhold_webhook_paused', paused, { webhook }],
+        ['stockhold_pending_deliveries', pending, { webhook }],
         ['stockhold_dead_deliveries', dead, { webhook }],
+        ['stockhold_missed_deliveries', missed, { webhook }],
       ]),
     ];
   }

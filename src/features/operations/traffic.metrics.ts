@@ -5,7 +5,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { fastifyOf } from '../auth/session-cookie.js';
 import { Engine } from '../../engine/engine.js';
 import { STATUSES } from '../problem.js';
-import { Courier } from '../webhooks/courier.js';
+import { DeliveryWorker } from '../webhooks/delivery-worker.js';
 
 /** A counter whose values are kept elsewhere, as plain numbers: hashing labels for each request would slow checkout. */
 function tally(name: string, help: string, labelNames: string[], read: () => [string[], number][]): Counter {
@@ -32,7 +32,7 @@ export class TrafficMetrics {
   /** From zero, since `increase()` cannot see the rise with which a series begins. */
   private readonly refusals = Object.fromEntries(Object.keys(STATUSES).map((code) => [code, 0]));
 
-  constructor(host: HttpAdapterHost, engine: Engine, courier: Courier) {
+  constructor(host: HttpAdapterHost, engine: Engine, worker: DeliveryWorker) {
     fastifyOf(host)?.addHook('onRoute', (route) => {
       this.count(route);
     });
@@ -45,7 +45,7 @@ export class TrafficMetrics {
         entriesOf(this.refusals),
       ),
       tally('stockhold_webhook_attempts_total', 'Webhook requests sent.', ['outcome'], () =>
-        entriesOf(courier.attempts),
+        entriesOf(worker.attempts),
       ),
     ])
       this.registry.registerMetric(counter);

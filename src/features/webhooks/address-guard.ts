@@ -35,39 +35,51 @@ export class Resolver {
   }
 }
 
+function allowListOf(text: string) {
+  const list = { text, names: new Set<string>(), ranges: [] as (typeof GLOBAL_IPV6)[] };
+  for (const entry of text.split(/[\s,]+/).filter(Boolean)) {
+    const range = isIP(entry) ? `${entry}/${isIP(entry) === 4 ? 32 : 128}` : entry;
+    if (ipaddr.isValidCIDR(range)) list.ranges.push(ipaddr.parseCIDR(range));
+    else if (isFQDN(entry, { require_tld: false, allow_underscores: true }))
+      list.names.add(domainToASCII(entry));
+    else
+      throw new Error(
+        `STOCKHOLD_WEBHOOK_ALLOW: "${entry}" is not a host name, an address or a range such as 10.1.0.0/16.`,
+      );
+  }
+  return list;
+}
+
 /** Keeps webhooks from reaching the network that the service runs in. */
 @Injectable()
 export class AddressGuard {
-  private readonly names = new Set<string>();
-  private readonly ranges: ReturnType<typeof ipaddr.parseCIDR>[] = [];
+  private parsed: ReturnType<typeof allowListOf>;
 
   constructor(
-    { webhookAllow }: Config,
+    private readonly config: Config,
     private readonly resolver: Resolver,
   ) {
-    for (const entry of webhookAllow.split(/[\s,]+/).filter(Boolean)) {
-      const range = isIP(entry) ? `${entry}/${isIP(entry) === 4 ? 32 : 128}` : entry;
-      if (ipaddr.isValidCIDR(range)) this.ranges.push(ipaddr.parseCIDR(range));
-      else if (isFQDN(entry, { require_tld: false, allow_underscores: true }))
-        this.names.add(domainToASCII(entry));
-      else
-        throw new Error(
-          `STOCKHOLD_WEBHOOK_ALLOW: "${entry}" is not a host name, an address or a range such as 10.1.0.0/16.`,
-        );
-    }
+    this.parsed = allowListOf(config.webhookAllow);
+  }
+
+  /** In a host app, the setting follows the server's. */
+  private get allowed() {
+    const { webhookAllow } = this.config;
+    if (this.parsed.text !== webhookAllow) this.parsed = allowListOf(webhookAllow);
+    return this.parsed;
   }
 
   permits(text: string): boolean {
     const address = ipaddr.process(text);
     const isIn = (range: typeof GLOBAL_IPV6) => address.kind() === range[0].kind() && address.match(range);
     const isPublic = address.range() === 'unicast' && (address.kind() === 'ipv4' || isIn(GLOBAL_IPV6));
-    return isPublic || this.ranges.some(isIn);
+    return isPublic || this.allowed.ranges.some(isIn);
   }
 
   /** The addresses of a name that may be connected to. The socket uses these very ones, so no later answer can differ. */
   async addressesOf(name: string): Promise<LookupAddress[]> {
     const all = await this.resolver.resolve(name);
-    const permitted = this.names.has(name) ? all : all.filter(({ address }) => this.permits(address));
+    const permitted = this.allowed.names.has(name) ? all : all.filter(({ address }) => this.permits(address));
     if (permitted.length === 0) throw new ForbiddenAddress(name);
     return permitted;
   }

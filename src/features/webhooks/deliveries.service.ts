@@ -5,7 +5,7 @@ import { once, type Sender } from '../../engine/idempotency.js';
 import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
 import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
-import { UNTRIED, WAKE } from './backlog.js';
+import { UNTRIED, END_REST } from './backlog.js';
 import {
   type DeliveriesQuery,
   DELIVERY_STATUSES,
@@ -41,7 +41,7 @@ const update = (changes: string, which: string): string => `
   UPDATE stockhold.deliveries SET ${changes} FROM (SELECT stockhold.clock() AS now) statement
   WHERE webhook_id = $1 AND ${which}`;
 
-const HASTEN = update(
+const MAKE_PENDING_DUE = update(
   'next_attempt_at = statement.now',
   `status = 'pending' AND next_attempt_at > statement.now`,
 );
@@ -79,8 +79,8 @@ export class DeliveriesService {
   retry(id: string, sender: Sender): Promise<Outcome<DeliveryDto>> {
     const [webhookId, eventId] = id.split('_') as [string, string];
     return once<DeliveryDto>(this.database.manager, sender, async (manager) => {
-      // The webhook's row before the delivery's, as its courier takes them.
-      await updateWebhook(manager, webhookId, WAKE);
+      // The webhook's row before the delivery's, as its worker takes them.
+      await updateWebhook(manager, webhookId, END_REST);
       await manager.query(update(RETRY, 'event_id = $2'), [webhookId, eventId]);
       const [delivery] = await manager.query<DeliveryDto[]>(LIST, [
         webhookId,
@@ -97,7 +97,7 @@ export class DeliveriesService {
 
   /** The endpoint has been mended, so pending deliveries need not sit out their waits either. */
   retryDead(webhookId: string, sender: Sender): Promise<Outcome<DeliveryCountDto>> {
-    return this.changeDead(webhookId, RETRY, sender, HASTEN);
+    return this.changeDead(webhookId, RETRY, sender, MAKE_PENDING_DUE);
   }
 
   discardDead(webhookId: string, sender: Sender): Promise<Outcome<DeliveryCountDto>> {
@@ -111,7 +111,7 @@ export class DeliveriesService {
     first?: string,
   ): Promise<Outcome<DeliveryCountDto>> {
     return once<DeliveryCountDto>(this.database.manager, sender, async (manager) => {
-      if (!(await updateWebhook(manager, webhookId, WAKE))) return noWebhook(webhookId);
+      if (!(await updateWebhook(manager, webhookId, END_REST))) return noWebhook(webhookId);
       if (first) await manager.query(first, [webhookId]);
       const [, count] = await manager.query<[unknown, number]>(update(changes, `status = 'dead'`), [
         webhookId,

@@ -4,8 +4,8 @@ import { Database } from '../../platform/database/database.js';
 import { Log } from '../../platform/log.js';
 import { Queues } from '../../platform/queue/queues.js';
 import { within } from '../../platform/time.js';
-import { Courier } from './courier.js';
-import { DUE } from './courier.sql.js';
+import { DeliveryWorker } from './delivery-worker.js';
+import { DUE } from './delivery-worker.sql.js';
 import { POLICY } from './policy.js';
 import { Transport } from './transport.js';
 
@@ -26,7 +26,7 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly queues: Queues,
-    private readonly courier: Courier,
+    private readonly worker: DeliveryWorker,
     private readonly transport: Transport,
     private readonly log: Log,
   ) {}
@@ -39,7 +39,7 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     void this.watch();
   }
 
-  /** Records what was delivered and gives up the leases, so that the next process repeats and waits for nothing. */
+  /** Records what was delivered and gives up the claims, so that the next process repeats and waits for nothing. */
   async onModuleDestroy(): Promise<void> {
     this.stopping.abort();
     const finished = Promise.allSettled(this.running.values());
@@ -77,7 +77,7 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     const { signal } = this.stopping;
     if (signal.aborted || this.running.has(webhookId)) return;
     this.waitingSince.delete(webhookId);
-    const run = this.courier.serve(webhookId, signal).finally(() => this.running.delete(webhookId));
+    const run = this.worker.serve(webhookId, signal).finally(() => this.running.delete(webhookId));
     this.running.set(webhookId, run);
     await run;
   }

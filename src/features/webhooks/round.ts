@@ -1,43 +1,39 @@
 import type { StoredEvent } from '../events/event-log.js';
+import { type Attempt, GONE } from './attempt.js';
 import { POLICY } from './policy.js';
-import type { Attempt, Send } from './transport.js';
+import type { Send } from './transport.js';
 
-/** Events of one reservation, or of one item, in their order. */
-function threadsOf(events: StoredEvent[]): StoredEvent[][] {
-  const threads = new Map<string | number, StoredEvent[]>();
-  for (const event of events) {
-    const { id, sku } = JSON.parse(event.data) as { id?: string; sku?: string };
-    const subject = sku ?? id ?? event.id;
-    const thread = threads.get(subject);
-    if (thread) thread.push(event);
-    else threads.set(subject, [event]);
-  }
-  return [...threads.values()];
+/** By event id. `jitter` is the share of the usual wait that a retry is to wait. */
+export type Attempts = Map<number, Attempt & { jitter: number }>;
+
+/** The reservation or item that the event is about. */
+function subjectOf(event: StoredEvent): string | number {
+  const { id, sku } = JSON.parse(event.data) as { id?: string; sku?: string };
+  return sku ?? id ?? event.id;
 }
 
 /**
- * Sends events to one endpoint, several threads at a time, and gives the attempts by event id. It leaves
- * the rest unsent once the endpoint has stopped answering or asked for a pause, or the time is up.
+ * Sends events to one endpoint, several subjects at a time and each subject's in order. It leaves the
+ * rest unsent once the endpoint has stopped answering or asked to be left alone, or the time is up.
  */
-export async function sendRound(
-  events: StoredEvent[],
-  send: Send,
-  stop: AbortSignal,
-): Promise<Map<number, Attempt>> {
-  const attempts = new Map<number, Attempt>();
-  const threads = threadsOf(events).values();
+export async function sendRound(events: StoredEvent[], send: Send, stop: AbortSignal): Promise<Attempts> {
+  const attempts: Attempts = new Map();
+  const subjects = Map.groupBy(events, subjectOf).values();
   let deadline = performance.now() + POLICY.roundMs;
   let unanswered = 0;
 
   const work = async () => {
-    for (const thread of threads) {
-      for (const event of thread) {
+    for (const ofSubject of subjects) {
+      // One for the subject, so that its events are also retried in order.
+      const jitter = 1 - Math.random() * POLICY.jitter;
+      for (const event of ofSubject) {
         if (stop.aborted || performance.now() > deadline) return;
         const attempt = await send(event);
         if (!attempt) return;
-        attempts.set(event.id, attempt);
+        attempts.set(event.id, { ...attempt, jitter });
         unanswered = attempt.status === null ? unanswered + 1 : 0;
-        if (unanswered >= POLICY.failuresToRest || attempt.pauseSeconds) deadline = 0;
+        if (unanswered >= POLICY.failuresToRest || attempt.restSeconds || attempt.status === GONE)
+          deadline = 0;
       }
     }
   };

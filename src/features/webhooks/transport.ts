@@ -1,21 +1,13 @@
-import { STATUS_CODES } from 'node:http';
 import type { LookupFunction } from 'node:net';
 import { Injectable } from '@nestjs/common';
 import { Webhook } from 'standardwebhooks';
 import { Agent } from 'undici';
 import { jsonOf, type StoredEvent } from '../events/event-log.js';
+import { Database } from '../../platform/database/database.js';
 import { VERSION } from '../../platform/version.js';
 import { AddressGuard } from './address-guard.js';
+import { type Attempt, attemptOf } from './attempt.js';
 import { POLICY } from './policy.js';
-
-export interface Attempt {
-  /** Null when there was no answer. */
-  status: number | null;
-  /** Null for a success. */
-  error: string | null;
-  /** Set when the endpoint asks for a pause. */
-  pauseSeconds?: number;
-}
 
 /** Gives null for a request that shutdown cut off, which says nothing about the endpoint. */
 export type Send = (event: StoredEvent) => Promise<Attempt | null>;
@@ -23,22 +15,16 @@ export type Send = (event: StoredEvent) => Promise<Attempt | null>;
 /** An answer's body is read only so that its connection can be used again. */
 const BODY_BYTES = 64 * 1024;
 
-function attemptOf(status: number, retryAfter: unknown): Attempt {
-  if (status < 300) return { status, error: null };
-  const error = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
-  if (status < 400) return { status, error: `${error}; redirects are not followed` };
-  const asked = Math.min(Number(retryAfter), POLICY.longestRetryAfterSeconds);
-  if (status !== 429 && !(status === 503 && asked > 0)) return { status, error };
-  return { status, error, pauseSeconds: asked > 0 ? asked : POLICY.firstRetrySeconds };
-}
-
 /** Signs an event and posts it. */
 @Injectable()
 export class Transport {
   readonly answerMs: number = POLICY.answerMs;
   private readonly agent: Agent;
 
-  constructor(private readonly guard: AddressGuard) {
+  constructor(
+    private readonly guard: AddressGuard,
+    private readonly database: Database,
+  ) {
     const lookup: LookupFunction = (name, _options, done) => {
       guard.addressesOf(name).then(
         (addresses) => {
@@ -50,14 +36,17 @@ export class Transport {
       );
     };
     // With autoSelectFamily, a socket asks for all of a name's addresses.
-    this.agent = new Agent({ connect: { lookup, autoSelectFamily: true } });
+    // HTTP/2 would put all of an endpoint's requests on one connection, which a time-out does not replace.
+    this.agent = new Agent({ allowH2: false, connect: { lookup, autoSelectFamily: true } });
   }
 
   to(address: string, secrets: string[]): Send {
     const url = new URL(address);
     const signers = secrets.map((secret) => new Webhook(secret));
     return (event) => {
-      const [id, now, body] = [String(event.id), new Date(), Buffer.from(jsonOf(event))];
+      // Another installation has the same event ids, and a restored one gives them out again at a later time.
+      const id = `${this.database.installationId}_${event.id}_${event.createdAt.getTime()}`;
+      const [now, body] = [new Date(), Buffer.from(jsonOf(event))];
       return this.post(url, body, {
         'content-type': 'application/json',
         'user-agent': `Stockhold/${VERSION}`,
@@ -84,7 +73,7 @@ export class Transport {
       const target = { origin: url.origin, path: url.pathname + url.search, method: 'POST' };
       const answer = await this.agent.request({ ...target, headers, body, signal: deadline.signal });
       await answer.body.dump({ limit: BODY_BYTES }).catch(() => undefined);
-      return attemptOf(answer.statusCode, answer.headers['retry-after']);
+      return attemptOf(answer.statusCode, answer.headers);
     } catch (error) {
       if (this.agent.destroyed) return null;
       // A name with several addresses fails with a code and no message.

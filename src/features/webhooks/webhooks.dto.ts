@@ -22,7 +22,10 @@ import { POLICY } from './policy.js';
 class WebhookSettings {
   @Optional() @Nullable() @TypeFilters() @About('Null for every type.') types?: string[] | null;
   @Optional() @Nullable() @Text(LIMITS.labelLength) description?: string | null;
-  @Optional() @Flag() @About('While false, nothing is sent and its events wait.') enabled?: boolean;
+  @Optional()
+  @Flag()
+  @About('While false, nothing is sent and its events wait. An answer of 410 sets it to false.')
+  enabled?: boolean;
 }
 
 export class NewWebhookDto extends WebhookSettings {
@@ -52,6 +55,7 @@ export class WebhookDto {
   @Instant() createdAt!: string;
   @Whole() @About(`Deliveries still to be made. ${CAPPED}`) pending!: number;
   @Whole() @About(`Deliveries that ran out of retries. ${CAPPED}`) dead!: number;
+  @Whole() @About('Events that waited so long, as in a pause, that they were pruned unsent.') missed!: number;
   @Nullable() @Instant() lastDeliveredAt!: string | null;
   @Nullable() @Instant() @About('Set while no attempt succeeds.') failingSince!: string | null;
   @Nullable() @Str() @About('Set while no attempt succeeds.') lastError!: string | null;
@@ -79,7 +83,7 @@ export class DeliveryParams {
 export class DeliveryDto {
   @Str() id!: string;
   @Uuid() webhookId!: string;
-  @Str() @About('Sent as `webhook-id`.') eventId!: string;
+  @Str() eventId!: string;
   @OneOf(EVENT_TYPES) type!: EventType;
   @Instant() @About("The event's time.") createdAt!: string;
   @OneOf(DELIVERY_STATUSES) status!: DeliveryStatus;

@@ -7,7 +7,7 @@ import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import { AddressGuard } from './address-guard.js';
-import { countOf, rowsThatAre, UNTRIED, WAKE } from './backlog.js';
+import { countOf, END_REST, PENDING_COUNT, rowsThatAre } from './backlog.js';
 import { POLICY } from './policy.js';
 import type {
   NewWebhookDto,
@@ -19,8 +19,7 @@ import type {
 
 const VIEW = `
   SELECT id, url, types, description, enabled, created_at AS "createdAt",
-         least(${countOf(rowsThatAre('pending'))} + ${countOf(`${UNTRIED} ORDER BY e.id`)}, ${POLICY.countUpTo}) AS pending,
-         ${countOf(rowsThatAre('dead'))} AS dead,
+         ${PENDING_COUNT} AS pending, ${countOf(rowsThatAre('dead'))} AS dead, missed,
          last_delivered_at AS "lastDeliveredAt", failing_since AS "failingSince", last_error AS "lastError",
          CASE WHEN previous_secret_until > stockhold.clock() THEN previous_secret_until END AS "previousSecretExpiresAt"
   FROM stockhold.webhooks w WHERE NOT deleted`;
@@ -31,9 +30,12 @@ const INSERT = `
   WHERE (SELECT count(*) FROM stockhold.webhooks WHERE NOT deleted) < ${POLICY.endpoints}
   RETURNING id`;
 
-// Fields that $2 leaves out keep their values.
-const EDIT = `(url, types, description, enabled) = (
-  SELECT url, types, description, enabled FROM json_populate_record(w, $2)), ${WAKE}`;
+// Fields that $2 leaves out keep their values. The time of a pause does not count as time spent failing.
+const EDIT = `(url, types, description, enabled, failures, failing_since, last_error) = (
+  SELECT url, types, description, enabled, CASE WHEN resumed THEN 0 ELSE failures END,
+         CASE WHEN NOT resumed THEN failing_since END, CASE WHEN NOT resumed THEN last_error END
+  FROM json_populate_record(w, $2) edited, LATERAL (SELECT edited.enabled AND NOT w.enabled AS resumed) change),
+  ${END_REST}`;
 
 const ROTATE = `secret = $2, previous_secret = CASE WHEN $3::int > 0 THEN secret END,
   previous_secret_until = stockhold.clock() + make_interval(secs => $3)`;
