@@ -7,12 +7,15 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { queries } from './api/api';
+import { disarmStrayScans } from './scan/keyboard';
 import { router } from './shell/router';
 import { theme, variables } from './theme';
 
 const { nonce } = document.querySelector<HTMLElement>('meta[name=csp-nonce]')!;
 // Where the dialogs' scroll lock looks for it.
 Object.assign(globalThis, { __webpack_nonce__: nonce });
+
+disarmStrayScans();
 
 createRoot(document.getElementById('root')!).render(
   <MantineProvider

@@ -25,7 +25,11 @@ test('an item is created once, found by search and edited', async () => {
   const page = await open('/items');
   await shows(page.getByRole('main'), 'No items yet');
   const form = await dialog(page, 'New item');
+  await button(form, 'Save').click();
   await field(form, 'Name').fill(`Mug ${MARKUP}`);
+  await field(form, 'Safety stock').fill('9999999999');
+  await button(form, 'Save').click();
+  await shows(form.getByRole('alert'), /^Safety stock must be at most/);
   await field(form, 'Safety stock').fill('2');
   await submit(form, 'Save');
   await shows(page.getByRole('heading', { level: 1 }), `Mug ${MARKUP}`);
@@ -61,7 +65,7 @@ test('a new item cannot overwrite one that has its SKU, and any SKU has a page',
   await button(form, 'Add a component').click();
   await field(form, 'Component SKU').fill('TAKEN');
   await submit(form, 'Save');
-  await showsRows(card(page, 'Components'), ['First TAKEN 1']);
+  await showsRows(card(page, 'Components'), ['First TAKEN Lacking 1 0 0']);
   await page.reload();
   await shows(page.getByRole('heading', { level: 1 }), sku);
 });
@@ -134,12 +138,43 @@ describe('a count', () => {
 
     await ok(api.act(order, 'fulfill'));
     await button(form, 'Save the count').click();
-    await shows(form.getByRole('alert'), 'count again');
+    await shows(form.getByRole('alert'), 'you counted 9 of 10, and now 7 are expected');
     await eventually(async () => expect(await counted(form).inputValue()).toBe(''));
     await counted(form).fill('6');
     await submit(form, 'Save the count');
     await shows(figure(page, 'On hand'), 'On hand 6');
     await leaseEnds('BOX');
+  });
+
+  test('survives Back and a reload, and names each lot that must be counted again', async () => {
+    await api.item('VIAL', { tracking: 'lot' });
+    const lots = ['A', 'B', 'C'];
+    await api.receive(...lots.map((lot) => ({ sku: 'VIAL', lot, expiresOn: null, delta: 10 })));
+    const page = await open('/items?q=VIAL');
+    await page.getByRole('link', { name: 'VIAL' }).click();
+    const form = await dialog(page, 'Count');
+    for (const at of lots.keys()) await counted(form).nth(at).fill('7');
+    await page.keyboard.press('Escape');
+    await button(form, 'Keep it').click();
+    await page.goBack();
+    await shows(page.getByRole('note'), 'Count VIAL is not saved yet');
+
+    const lines = [
+      { sku: 'VIAL', lot: 'A', quantity: 10 },
+      { sku: 'VIAL', lot: 'B', quantity: 1 },
+    ];
+    await ok(api.act(await api.paid({ VIAL: 11 }), 'fulfill', { lines }));
+    await page.reload();
+    await page.getByRole('link', { name: 'Count VIAL' }).click();
+    await shows(
+      form.getByRole('alert'),
+      /B: you counted 7 of 10, and now 9 .* A: you counted 7 of 10, and now 0/,
+    );
+    expect(await button(form, 'Save the count').isDisabled()).toBe(true);
+    await button(form, 'Leave it out').last().click();
+    await form.getByRole('textbox', { name: /^Counted: main, B/i }).fill('6');
+    await submit(form, 'Save the count');
+    await shows(figure(page, 'On hand'), 'On hand 13');
   });
 
   test('gives its lease up when it is cancelled or its page is left', async () => {
@@ -153,88 +188,17 @@ describe('a count', () => {
     }
   });
 
-  test('that was walked away from can be ended by an admin', async () => {
+  test('can be ended by an admin, and then stays ended', async () => {
     await api.item('JAR');
-    await ok(api.put('/v1/items/JAR/lease', { owner: MARKUP }));
+    const counter = await open(itemPage('JAR'), { key: (await api.as('warehouse', MARKUP)).key });
+    await counter.clock.install();
+    await counted(await dialog(counter, 'Count')).fill('4');
     const page = await open(itemPage('JAR'));
     await shows(page.getByRole('alert'), `${MARKUP} is counting`);
     await button(page, 'End the lease').dblclick();
     await leaseEnds('JAR');
-  });
-});
-
-describe('receiving', () => {
-  beforeAll(async () => {
-    await api.item('SYRUP', { name: `Syrup ${MARKUP}`, tracking: 'lot', gtin: '9506000134352' });
-    await api.item('METER', { tracking: 'serial', gtin: '4006381333931' });
-    await api.item('SPOON', { name: 'Measuring spoon' });
-  });
-
-  test('a scanner types a delivery in, which survives a reload and is saved once', async () => {
-    const page = await open('/receive');
-    await page.getByRole('combobox', { name: 'Location' }).selectOption('north');
-    await field(page, 'Barcode, SKU or name').focus();
-    const scans = [
-      '010950600013435210AB1\x1d17310300',
-      '(01)09506000134352(17)310300(10)AB1',
-      '(01)04006381333931(21)S1',
-      '(01)04006381333931(21)S1',
-      '9506000134353',
-      'SPOON',
-    ];
-    for (const scan of scans) {
-      for (const [at, part] of scan.split('\x1d').entries()) {
-        if (at > 0) await page.keyboard.press('Control+]');
-        await page.keyboard.type(part);
-      }
-      await page.keyboard.press('Enter');
-    }
-    await showsRows(page, ['SPOON', 'METER', `Syrup ${MARKUP}`]);
-    await shows(page.getByRole('alert'), /1 scan not added 9506000134353.*check digit/);
-
-    await page.reload();
-    await field(page, 'Quantity of SPOON').fill('12');
-    await page.keyboard.press('Enter');
-    await button(page, 'Receive 15 units').dblclick();
-    await shows(page.getByRole('main'), 'Nothing scanned yet');
-    expect((await api.stock('SYRUP')).lots).toMatchObject([
-      { location: 'north', lot: 'AB1', expiresOn: '2031-03-31', onHand: 2 },
-    ]);
-    expect((await api.stock('METER')).lots).toMatchObject([{ lot: 'S1', expiresOn: null, onHand: 1 }]);
-    expect(await api.stock('SPOON')).toMatchObject({ onHand: 12 });
-  });
-
-  test('without a barcode, an item is found by name, and a new lot must be given its date', async () => {
-    const page = await open('/receive');
-    await field(page, 'Barcode, SKU or name').fill('syr');
-    await button(page, /^Syrup/).click();
-    await field(page, 'Lot of SYRUP').fill('NEW');
-    await button(page, 'Receive 1 unit').click();
-    await shows(page.getByRole('alert'), 'needs an expiry date');
-    await field(page, 'Expiry date of SYRUP').fill('2032-02');
-    await button(page, 'Receive 1 unit').click();
-    await shows(page.getByRole('main'), 'Nothing scanned yet');
-    expect((await ok(api.get('/v1/lots?lot=NEW'))).data).toMatchObject([
-      { expiresOn: '2032-02-29', onHand: 1 },
-    ]);
-  });
-
-  test('a delivery whose answer is lost is not received twice when it is sent again', async () => {
-    await api.item('CUP');
-    const page = await open(itemPage('CUP'));
-    await page.getByRole('main').getByRole('link', { name: 'Receive' }).click();
-    await page.route('**/v1/stock/adjustments', async (route) => {
-      await route.fetch({ headers: { ...route.request().headers(), 'sec-fetch-site': 'same-origin' } });
-      await route.abort();
-    });
-    await button(page, 'Receive 1 unit').click();
-    await shows(page.getByRole('alert'), 'may or may not be saved');
-    expect(await api.stock('CUP')).toMatchObject({ onHand: 1 });
-
-    await page.unrouteAll();
-    await page.reload();
-    await button(page, 'Receive 1 unit').click();
-    await shows(page.getByRole('main'), 'Nothing scanned yet');
-    expect(await api.stock('CUP')).toMatchObject({ onHand: 1 });
+    await counter.clock.fastForward(60_000);
+    await shows(counter.getByRole('dialog'), 'Your lease has ended');
+    expect([(await itemOf('JAR')).lease, await counted(counter).inputValue()]).toEqual([null, '4']);
   });
 });

@@ -65,20 +65,21 @@ test("a hold counts down by the service's clock, and is shown to expire", async 
 });
 
 test('a hold is extended, marked as paid, and released in part and then in full', async () => {
-  await api.item('VASE', { name: MARKUP }, 10);
-  const hold = await api.hold({ VASE: 5 }, { metadata: { gift: MARKUP } });
+  await Promise.all([api.item('VASE', { name: MARKUP }, 10), api.item('BOWL', {}, 1)]);
+  const hold = await api.hold({ VASE: 5, BOWL: 1 }, { metadata: { gift: MARKUP } });
   const page = await open(`/reservations/${hold.id}`);
   await shows(card(page, 'Details'), '<b>&amp;</b>');
   await submit(await dialog(page, 'Extend'), 'Extend');
-  await shows(page.getByRole('timer'), /^(1 h 5\d|2 h 0) min$/);
+  await shows(page.getByRole('timer'), /^2 h (2\d|30) min$/);
   await submit(await dialog(page, 'Mark as paid'), 'Mark as paid');
 
   const form = await dialog(page, 'Release');
   await field(form, 'Quantity of VASE').fill('2');
   await submit(form, 'Release 2 units');
-  await showsRows(card(page, 'Lines'), ['VASE 5 2']);
+  await showsRows(card(page, 'Lines'), ['VASE 5 2', 'BOWL 1 0']);
   expect(await api.stock('VASE')).toMatchObject({ committed: 3 });
-  await submit(await dialog(page, 'Release'), 'Release all');
+  await button(await dialog(page, 'Release'), 'All as listed').click();
+  await submit(form, 'Release all');
   expect(await api.reservation(hold)).toMatchObject({ status: 'released' });
 });
 
@@ -89,37 +90,37 @@ test('an order is picked at each location, shipped with the lots really taken, a
   const order = await api.paid({ DROPS: 4, PAD: 2 }, { reference: MARKUP });
   const key = (await api.as('warehouse')).key;
   const page = await open('/picking?location=north', { key });
+  await page.getByRole('link', { name: MARKUP }).click();
   await showsRows(card(page, 'From the shelves'), ['PAD 2']);
-  await submit(await dialog(page, 'Fulfil'), 'Ship 2 units');
+  await shows(page.getByRole('main'), 'Other locations ship 4 more units');
+  const form = await dialog(page, 'Fulfil');
+  await button(form, 'All as listed').click();
+  await submit(form, 'Ship 2 units');
+  await page.goBack();
   await shows(page.getByRole('main'), 'Nothing to pick');
 
   await page.goto(`/reservations/${order.id}`);
   await showsRows(page.locator('section', { hasText: 'Pick from' }), [`${MARKUP} DROPS A 2098-01-31 4`]);
   expect(await button(page, 'Release').count()).toBe(0);
-  const form = await dialog(page, 'Fulfil');
-  await field(form, 'Lot of DROPS').fill('B');
+  await button(await dialog(page, 'Fulfil'), 'Another lot').click();
+  await field(form, 'Other lot of DROPS').fill('B');
+  await field(form, 'Quantity of DROPS').first().fill('1');
+  await field(form, 'Quantity of DROPS').last().fill('3');
   await submit(form, 'Ship 4 units');
   await showsRows(card(page, 'Lines'), ['DROPS 4 4', 'PAD 2 2']);
 
   await dialog(page, 'Return');
-  await field(form, 'Quantity of DROPS').fill('1');
+  await field(form, 'Quantity of DROPS').last().fill('1');
+  await form.getByRole('combobox').selectOption('main');
+  await button(form, 'Return 1 unit').click();
+  await shows(form.getByRole('alert'), 'go back on sale at once');
+  await form.getByRole('combobox').selectOption('');
   await submit(form, 'Return 1 unit');
   expect((await api.stock('DROPS')).lots).toMatchObject([
-    { lot: 'A', onHand: 10, committed: 0 },
-    { lot: 'B', location: 'main', onHand: 6 },
+    { lot: 'A', onHand: 9, committed: 0 },
+    { lot: 'B', location: 'main', onHand: 7 },
     { lot: 'B', location: 'quarantine', onHand: 1 },
   ]);
-});
-
-test('the pick list starts with the oldest order of a long backlog', async () => {
-  await api.item('SWAB');
-  await api.receive({ sku: 'SWAB', location: 'north', delta: 2_000 });
-  await api.paid({ SWAB: 1 }, { reference: 'longest-waiting' });
-  for (let round = 0; round < 10; round++)
-    await Promise.all(Array.from({ length: 100 }, () => api.paid({ SWAB: 1 })));
-  const page = await open('/picking?location=north');
-  await shows(page.getByRole('main'), 'at least 1,000 paid orders');
-  await shows(card(page, 'Into orders').locator('tbody tr').first(), 'longest-waiting');
 });
 
 test('a long order is shown a page at a time, with its names, and ships whole', async () => {
@@ -132,6 +133,7 @@ test('a long order is shown a page at a time, with its names, and ships whole', 
   await shows(form, /Name 24 .* 1–25 of 30/);
   await button(form, 'Next').click();
   await showsRows(form, ['Name 25', 'Name 26', 'Name 27', 'Name 28', 'Name 29']);
+  await button(form, 'All as listed').click();
   await submit(form, 'Ship 30 units');
   expect(await api.reservation(order)).toMatchObject({ status: 'fulfilled' });
 });

@@ -5,14 +5,10 @@ import type { Locator, Page } from 'playwright-core';
 import { ADMIN_KEY, ok } from '../support/api.js';
 import { eventually } from '../support/service.js';
 import { button, dialog, field, figure, itemPage, MARKUP, PHONE, shows, startConsole } from './browser.js';
+import { signIn } from './mishaps.js';
 
 const { api, open, faults } = await startConsole();
 const heading = (page: Page) => page.getByRole('heading', { level: 1 });
-
-async function signIn(page: Page, key: string) {
-  await page.getByLabel('API key').fill(key);
-  await page.keyboard.press('Enter');
-}
 
 test('signing in leaves the key nowhere that a script can read, and signing out ends the session', async () => {
   const page = await open('/items', { key: null });

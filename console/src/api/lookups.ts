@@ -1,5 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { api, type Schemas, unwrap } from './api';
+import { now } from './session';
 
 /** Short enough for any proxy, and too short to hold more SKUs than the route takes. */
 const LONGEST_QUERY = 2_500;
@@ -36,7 +38,29 @@ export const useLocations = () =>
     staleTime: 60_000,
   });
 
+/** A location's name, with its code if another looks the same. */
 export function useLocationNames(): (code: string) => string {
-  const names = new Map(useLocations().data?.map(({ code, name }) => [code, name]));
-  return (code) => names.get(code) || code;
+  const { data } = useLocations();
+  return useMemo(() => {
+    const alike = Map.groupBy(data ?? [], ({ code, name }) => (name || code).trim().toLowerCase());
+    const names = new Map(
+      [...alike.values()].flatMap((group) =>
+        group.map(({ code, name }) => [code, name && group.length > 1 ? `${name} (${code})` : name || code]),
+      ),
+    );
+    return (code) => names.get(code) ?? code;
+  }, [data]);
+}
+
+const calendars = new Map<string, Intl.DateTimeFormat>();
+
+/** The date at a location, by which its lots expire. The browser may be on another day. */
+export function useToday(): (location?: string) => string {
+  const { data } = useLocations();
+  return (location = 'main') => {
+    const timeZone = data?.find(({ code }) => code === location)?.timeZone ?? 'UTC';
+    // Sweden writes dates as ISO does.
+    if (!calendars.has(timeZone)) calendars.set(timeZone, new Intl.DateTimeFormat('sv', { timeZone }));
+    return calendars.get(timeZone)!.format(now());
+  };
 }

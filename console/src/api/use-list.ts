@@ -1,13 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useLocation, useNavigate } from 'react-router';
-import { type Page, type Result, unwrap } from './api';
+import { LIVE_MS, type Page, type Result, unwrap } from './api';
 
 interface Options {
   limit?: number;
   refetchInterval?: number;
 }
 
-/** One page of a list. The cursors that led to it are kept in the browser's history, so Back returns to it. */
+/** One page of a list, as live as the figures above it. Its cursors are in the browser's history, so Back returns to it. */
 export function useList<Filters extends object, Row>(
   name: string,
   read: (
@@ -15,7 +15,7 @@ export function useList<Filters extends object, Row>(
     options: { signal: AbortSignal },
   ) => Promise<Result<Page<Row>>>,
   filters: Filters,
-  { limit = 50, refetchInterval }: Options = {},
+  { limit = 50, refetchInterval = LIVE_MS }: Options = {},
 ) {
   const location = useLocation();
   const navigate = useNavigate();

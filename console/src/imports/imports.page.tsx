@@ -1,7 +1,7 @@
 import { Paper } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { useState } from 'react';
-import { api, LIVE_MS } from '../api/api';
+import { api } from '../api/api';
 import { useList } from '../api/use-list';
 import { Download } from '../ui/buttons';
 import { instant } from '../ui/format';
@@ -12,7 +12,7 @@ import { Status } from '../ui/status';
 import { NewImport } from './new-import';
 
 function Past() {
-  const list = useList('imports', api.listImports, {}, { limit: 10, refetchInterval: LIVE_MS });
+  const list = useList('imports', api.listImports, {}, { limit: 10 });
   return (
     <Card title="Past imports">
       <Rows

@@ -5,7 +5,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { api, newIdempotencyKey, unwrap } from '../api/api';
-import { useAction } from '../api/use-action';
+import { type Sent, useAction } from '../work/use-action';
 import { counted } from '../ui/format';
 import { Card, Loading, Problem } from '../ui/page';
 import { FIRST_OPTIONS, queryOf, withMapping } from './options';
@@ -30,10 +30,13 @@ export function NewImport({ file, onCancel }: { file: File; onCancel: () => void
     staleTime: 'static',
     gcTime: 0,
   });
-  const apply = useAction({
-    run: (once) => api.createImport(file, query, once),
-    onDone: ({ id }) => void navigate(`/imports/${id}`),
-  });
+  const apply = useAction(
+    {
+      run: (once) => api.createImport(file, query, once),
+      onDone: ({ id }) => void navigate(`/imports/${id}`),
+    },
+    ...useState<Sent>(),
+  );
   const checking = isFetching || options !== form.values;
   const ready = !checking && found?.status === 'checked';
   const verdict = ready ? 'Checked. Nothing has changed yet.' : 'Mend the problems below before importing.';
@@ -48,7 +51,7 @@ export function NewImport({ file, onCancel }: { file: File; onCancel: () => void
           <Button variant="default" onClick={onCancel} disabled={apply.isPending}>
             Cancel
           </Button>
-          <Button disabled={!ready} loading={apply.isPending} onClick={() => apply.start(key)}>
+          <Button disabled={!ready} loading={apply.isPending} onClick={() => apply.start()}>
             Import{found && ` ${counted(found.rows - found.skipped, 'row')}`}
           </Button>
         </Group>

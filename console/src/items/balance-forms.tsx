@@ -1,10 +1,11 @@
 import { Alert, NativeSelect, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { api, type Schemas } from '../api/api';
 import { useLocationNames } from '../api/lookups';
-import { DialogForm } from '../ui/dialog';
 import { LocationSelect, orNull, WholeInput } from '../ui/fields';
 import { counted, number, optionsOf } from '../ui/format';
+import { DialogForm, registerForms } from '../work/dialog';
+import { Doubt } from '../work/doubt';
+import { useDraftForm } from '../work/draft';
 
 interface Props {
   sku: string;
@@ -28,8 +29,10 @@ function Source({ sku, balance }: Props) {
 
 export function WriteOffForm({ sku, balance }: Props) {
   const { location, lot, unsellableBecause } = balance;
-  const form = useForm({
-    initialValues: { quantity: '', reason: LOSSES[unsellableBecause === 'expired' ? 1 : 0]!, note: '' },
+  const form = useDraftForm({
+    quantity: '',
+    reason: LOSSES[unsellableBecause === 'expired' ? 1 : 0]!,
+    note: '',
   });
   const { reason, note } = form.values;
   const quantity = Number(form.values.quantity);
@@ -51,6 +54,7 @@ export function WriteOffForm({ sku, balance }: Props) {
       <WholeInput label="Quantity" required data-autofocus {...form.getInputProps('quantity')} />
       <NativeSelect label="Reason" data={optionsOf(LOSSES)} {...form.getInputProps('reason')} />
       <TextInput label="Note" {...form.getInputProps('note')} />
+      <Doubt quantities={[quantity]} />
       {allocated > 0 && (
         <Alert color="orange">
           This takes {counted(allocated, 'unit')} from orders. They move to other stock, or are left short.
@@ -62,7 +66,7 @@ export function WriteOffForm({ sku, balance }: Props) {
 
 export function TransferForm({ sku, balance }: Props) {
   const { location: from, lot } = balance;
-  const form = useForm({ initialValues: { quantity: '', to: '', note: '' } });
+  const form = useDraftForm({ quantity: '', to: '', note: '' });
   const { to, note } = form.values;
   const quantity = Number(form.values.quantity);
   return (
@@ -84,6 +88,9 @@ export function TransferForm({ sku, balance }: Props) {
         {...form.getInputProps('to')}
       />
       <TextInput label="Note" {...form.getInputProps('note')} />
+      <Doubt quantities={[quantity]} />
     </DialogForm>
   );
 }
+
+registerForms({ WriteOffForm, TransferForm });

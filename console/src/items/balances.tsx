@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { api, type Schemas, unwrap } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { Search, useFilter } from '../ui/filters';
 import { contains } from '../ui/format';
 import { LotLink } from '../ui/links';
@@ -71,7 +71,11 @@ export function Balances({
             label: tracking === 'serial' ? 'Serial number' : 'Lot',
             cell: (row) => <LotLink sku={sku} lot={row.lot} />,
           },
-          tracked && { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
+          tracked && {
+            label: 'Expires',
+            kind: 'short',
+            cell: (row) => <Expiry on={row.expiresOn} at={row.location} />,
+          },
           { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <Status of={statusOf(row)} /> },
           { label: 'On hand', count: (row) => row.onHand },
           { label: 'Allocated', phone: 'hidden', count: (row) => row.held + row.committed },

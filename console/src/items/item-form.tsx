@@ -1,12 +1,11 @@
 import { Button, Group, Input, NativeSelect, SimpleGrid, Stack, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import { api, type CallOptions, type Schemas } from '../api/api';
+import { api, type Schemas } from '../api/api';
 import { RemoveButton } from '../ui/buttons';
-import { DialogForm } from '../ui/dialog';
 import { changesTo, orNull, WholeInput, wholeOrNull } from '../ui/fields';
 import { itemPath } from '../ui/links';
+import { DialogForm, registerForms } from '../work/dialog';
+import { useDraftForm, useFreeName } from '../work/draft';
 
 export const TRACKING = { none: 'Not tracked', lot: 'By lot', serial: 'By serial number' };
 
@@ -45,32 +44,33 @@ const editOf = (values: ReturnType<typeof valuesOf>): Schemas['ItemEdit'] => ({
       : values.components.map(({ sku, quantity }) => ({ sku, quantity: Number(quantity) })),
 });
 
-async function create(sku: string, edit: Schemas['ItemEdit'], options: CallOptions) {
-  if (!sku) return api.createItem(edit, options);
-  // The route would take an existing SKU for an edit.
-  if ((await api.getItem(sku)).ok) throw new Error(`There is already an item with the SKU "${sku}".`);
-  return api.putItem(sku, edit, options);
-}
-
 export function ItemForm({ item }: { item?: Schemas['Item'] }) {
   const navigate = useNavigate();
-  const [initialValues] = useState(valuesOf(item));
-  const form = useForm({ initialValues });
+  const form = useDraftForm(valuesOf(item));
+  const requireFree = useFreeName(async (sku) => (await api.getItem(sku)).ok, 'an item with the SKU');
+  const sku = form.values.sku.trim();
   const edit = editOf(form.values);
   return (
     <DialogForm
       submit="Save"
-      run={(options) =>
-        item
-          ? api.putItem(item.sku, changesTo(editOf(initialValues), edit), options)
-          : create(form.values.sku.trim(), edit, options)
-      }
-      done={({ sku }) => `Saved ${sku}`}
-      onDone={({ sku }) => {
-        if (!item) void navigate(itemPath(sku));
+      run={async (options) => {
+        if (item) return api.putItem(item.sku, changesTo(editOf(valuesOf(item)), edit), options);
+        if (!sku) return api.createItem(edit, options);
+        await requireFree(sku);
+        return api.putItem(sku, edit, options);
+      }}
+      done={(saved) => `Saved ${saved.sku}`}
+      onDone={(saved) => {
+        if (!item) void navigate(itemPath(saved.sku));
       }}
     >
-      <TextInput label="Name" data-autofocus {...form.getInputProps('name')} />
+      <TextInput
+        label="Name"
+        required={!item && !sku}
+        pattern=".*\S.*"
+        data-autofocus
+        {...form.getInputProps('name')}
+      />
       {!item && (
         <TextInput
           label="SKU"
@@ -132,3 +132,5 @@ export function ItemForm({ item }: { item?: Schemas['Item'] }) {
     </DialogForm>
   );
 }
+
+registerForms({ ItemForm });

@@ -7,12 +7,13 @@ import { useCan } from '../api/session';
 import { Movements } from '../ledger/movements';
 import { Bars } from '../ui/bars';
 import { ActionButton } from '../ui/buttons';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { useFilter } from '../ui/filters';
 import { counted, number } from '../ui/format';
 import { NamedItemLink, pathTo, To } from '../ui/links';
 import { Card, Facts, Figures, Page, Pending, Problem, SideBySide } from '../ui/page';
 import { Rows } from '../ui/rows';
+import { Status } from '../ui/status';
 import { Balances, FIRST_BALANCES } from './balances';
 import { CountForm } from './count-form';
 import { ItemForm, RULES, TRACKING } from './item-form';
@@ -44,14 +45,30 @@ function Unavailable({ stock: { unavailable, onHand } }: { stock: Schemas['Stock
 }
 
 function Components({ of }: { of: Schemas['Component'][] }) {
+  const skus = of.map(({ sku }) => sku);
+  const { data, error } = useQuery({
+    queryKey: ['components', skus],
+    queryFn: () => unwrap(api.checkSkus({ sku: skus })),
+    refetchInterval: LIVE_MS,
+  });
+  const rows = data && of.map((it, at) => ({ ...it, available: data.data[at]?.available ?? 0 }));
   return (
     <Card title="Components">
       <Rows
-        rows={of}
+        rows={rows}
+        error={error}
         keyOf={({ sku }) => sku}
         columns={[
           { label: 'Item', cell: ({ sku }) => <NamedItemLink sku={sku} row /> },
+          {
+            label: 'Status',
+            phone: 'aside',
+            kind: 'short',
+            cell: (row) => row.available < row.quantity && <Status of="lacking" />,
+          },
           { label: 'In each kit', count: (row) => row.quantity },
+          { label: 'Available', count: (row) => row.available },
+          { label: 'Enough for', count: (row) => Math.floor(row.available / row.quantity) },
         ]}
       />
     </Card>

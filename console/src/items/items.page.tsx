@@ -2,7 +2,7 @@ import { api } from '../api/api';
 import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Download } from '../ui/buttons';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { Filters, Search, useFilter, Views } from '../ui/filters';
 import { ItemLink } from '../ui/links';
 import { Card, Page } from '../ui/page';

@@ -4,7 +4,7 @@ import { useLocationNames } from '../api/lookups';
 import { useList } from '../api/use-list';
 import { instant, sentence, signed } from '../ui/format';
 import { ItemLink, LotLink, ReservationLink } from '../ui/links';
-import { type Column, Rows, Sub } from '../ui/rows';
+import { type Column, NO_EXACT_MATCH, Rows, Sub } from '../ui/rows';
 
 type Movement = Schemas['Movement'];
 type Filters = NonNullable<operations['exportMovements']['parameters']['query']>;
@@ -37,7 +37,11 @@ export function Movements({ filters, within }: { filters: Filters; within?: 'ite
     <Rows
       {...list}
       keyOf={(row) => row.id}
-      empty={['No movements', 'Every change to stock is recorded here, with who made it and why.']}
+      empty={
+        !within && Object.values(filters).some(Boolean)
+          ? NO_EXACT_MATCH
+          : ['No movements', 'Every change to stock is recorded here, with who made it and why.']
+      }
       columns={[
         { label: 'What', cell: (row) => <What {...row} linked={within !== 'reservation'} /> },
         within !== 'item' && { label: 'Item', phone: 'aside', cell: (row) => <ItemLink sku={row.sku} /> },

@@ -1,13 +1,14 @@
 import { List, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { api, type Schemas, unwrap } from '../api/api';
-import { DialogForm } from '../ui/dialog';
 import { changesTo, DateInput, orNull } from '../ui/fields';
 import { counted, number, sum } from '../ui/format';
 import { Card, Loading } from '../ui/page';
 import { Rows } from '../ui/rows';
+import { DialogForm, registerForms } from '../work/dialog';
+import { useDraft, useDraftForm } from '../work/draft';
+import { useDaysLeft } from './lot-status';
 import { TRACE_COLUMNS } from './trace-columns';
 
 type Lot = Schemas['Lot'];
@@ -20,7 +21,7 @@ const WORDS = {
   recalled: { submit: 'Recall the lot', done: 'Lot recalled' },
 };
 
-export function StatusForm({
+function StatusForm({
   lot,
   to,
   disabled,
@@ -31,7 +32,7 @@ export function StatusForm({
   disabled?: boolean;
   children: ReactNode;
 }) {
-  const [note, setNote] = useState('');
+  const [note, setNote] = useDraft('note', '');
   return (
     <DialogForm
       {...WORDS[to]}
@@ -104,10 +105,23 @@ export function WithdrawForm({ lot, to }: { lot: Lot; to: 'quarantined' | 'recal
   );
 }
 
+export function RestoreForm({ lot }: { lot: Lot }) {
+  const hasExpired = (useDaysLeft(lot) ?? 0) < 0;
+  return (
+    <StatusForm lot={lot} to="active">
+      <Text>
+        Lot {lot.lot} is {lot.status}.{' '}
+        {hasExpired
+          ? 'It has also expired, so its units will still not be sold.'
+          : 'Its units will be sold again, first to orders that are waiting.'}
+      </Text>
+    </StatusForm>
+  );
+}
+
 export function LotForm({ lot }: { lot: Lot }) {
-  const [before] = useState({ expiresOn: lot.expiresOn, note: lot.note });
-  const form = useForm({ initialValues: { expiresOn: lot.expiresOn ?? '', note: lot.note ?? '' } });
-  const edit = changesTo(before, {
+  const form = useDraftForm({ expiresOn: lot.expiresOn ?? '', note: lot.note ?? '' });
+  const edit = changesTo(lot, {
     expiresOn: orNull(form.values.expiresOn),
     note: orNull(form.values.note),
   });
@@ -127,3 +141,5 @@ export function LotForm({ lot }: { lot: Lot }) {
     </DialogForm>
   );
 }
+
+registerForms({ WithdrawForm, RestoreForm, LotForm });

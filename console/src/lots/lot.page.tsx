@@ -1,19 +1,19 @@
-import { Alert, Text } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
-import { useName } from '../api/lookups';
+import { useName, useToday } from '../api/lookups';
 import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Movements } from '../ledger/movements';
 import { Download } from '../ui/buttons';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { useFilter } from '../ui/filters';
 import { number } from '../ui/format';
 import { itemPath, pathTo, To } from '../ui/links';
 import { Card, Figures, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
-import { timeToExpiry } from '../ui/status';
-import { LotForm, StatusForm, WithdrawForm } from './lot-forms';
+import { daysUntil, timeToExpiry } from '../ui/status';
+import { LotForm, RestoreForm, WithdrawForm } from './lot-forms';
 import { LotStatus } from './lot-status';
 import { TRACE_COLUMNS } from './trace-columns';
 
@@ -32,16 +32,12 @@ function Actions({ lot }: { lot: Schemas['Lot'] }) {
         <LotForm lot={lot} />
       </Dialog>
       {lot.status === 'active' ? (
-        <Dialog key="off" label="Quarantine" title={`Quarantine lot ${lot.lot}`} variant="default" wide>
+        <Dialog label="Quarantine" title={`Quarantine lot ${lot.lot}`} variant="default" wide>
           <WithdrawForm lot={lot} to="quarantined" />
         </Dialog>
       ) : (
-        <Dialog key="on" label="Put back on sale" variant="default">
-          <StatusForm lot={lot} to="active">
-            <Text>
-              Lot {lot.lot} is {lot.status}. Its units will be sold again, first to orders that are waiting.
-            </Text>
-          </StatusForm>
+        <Dialog label="Put back on sale" variant="default">
+          <RestoreForm lot={lot} />
         </Dialog>
       )}
       {lot.status !== 'recalled' && (
@@ -83,6 +79,7 @@ export default function LotPage() {
   const can = useCan();
   const [[sku = ''], [code = '']] = [useFilter('sku'), useFilter('lot')];
   const name = useName(sku);
+  const today = useToday()();
   const { data: lot, error } = useQuery({
     queryKey: ['lot', sku, code],
     queryFn: () => readLot(sku, code),
@@ -109,7 +106,7 @@ export default function LotPage() {
           {
             label: 'Expires',
             value: lot.expiresOn ?? 'Never',
-            hint: lot.expiresOn ? timeToExpiry(lot.expiresOn) : undefined,
+            hint: lot.expiresOn ? timeToExpiry(daysUntil(lot.expiresOn, today)) : undefined,
           },
           {
             label: 'On hand',

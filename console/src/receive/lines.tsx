@@ -1,11 +1,19 @@
-import { Checkbox, Group, TextInput } from '@mantine/core';
+import { Checkbox, Group, Text, TextInput } from '@mantine/core';
 import { RemoveButton } from '../ui/buttons';
 import { DateInput, WholeInput } from '../ui/fields';
 import { ItemName } from '../ui/links';
 import { Rows } from '../ui/rows';
-import type { Line } from './draft';
+import { type Line, warningOf } from './receipt';
 
-export function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Line[]) => void }) {
+export function Lines({
+  lines,
+  today,
+  onChange,
+}: {
+  lines: Line[];
+  today: string;
+  onChange: (lines: Line[]) => void;
+}) {
   const edit = (line: Line, changes: Partial<Line>) =>
     onChange(lines.map((it) => (it === line ? { ...it, ...changes } : it)));
   const field = (line: Line, key: 'lot' | 'expiresOn' | 'quantity', label: string) => ({
@@ -25,7 +33,14 @@ export function Lines({ lines, onChange }: { lines: Line[]; onChange: (lines: Li
       columns={[
         {
           label: 'Item',
-          cell: ({ sku }) => <ItemName sku={sku} />,
+          cell: (line) => (
+            <>
+              <ItemName sku={line.sku} />
+              <Text size="xs" fw={500} c="var(--mantine-color-red-text)">
+                {warningOf(line, today)}
+              </Text>
+            </>
+          ),
         },
         {
           label: 'Lot or serial',

@@ -17,11 +17,18 @@ function merged(reservations: Reservation[], unitsOf: (allocation: Schemas['Allo
   return [...totals.keys()].sort().map((key) => totals.get(key)!);
 }
 
+const totalled =
+  (quantityOf: (allocation: Schemas['Allocation']) => number) =>
+  (reservations: Reservation[], location?: string): Units[] =>
+    merged(reservations, (it) => ({ ...it, quantity: quantityOf(it) })).filter(
+      (it) => location === undefined || it.location === location,
+    );
+
 /** What is set aside and has not shipped, by location and SKU. */
-export const toPick = (reservations: Reservation[], location?: string): Units[] =>
-  merged(reservations, (it) => ({ ...it, quantity: it.quantity - it.fulfilled })).filter(
-    (it) => location === undefined || it.location === location,
-  );
+export const toPick = totalled((it) => it.quantity - it.fulfilled);
+export const shippedFrom = totalled((it) => it.fulfilled);
+/** The two together, which shipping does not change. */
+export const wholePick = totalled((it) => it.quantity);
 
 /** What has shipped and not come back. A return does not name where it shipped from. */
 export const toReturn = (reservation: Reservation): Units[] =>

@@ -1,63 +1,23 @@
-import { NativeSelect, Text, TextInput } from '@mantine/core';
-import { useState } from 'react';
+import { Alert, Button, Checkbox, Group, NativeSelect, Text } from '@mantine/core';
 import { api, type Reservation } from '../api/api';
-import { useLocationNames } from '../api/lookups';
-import { DialogForm } from '../ui/dialog';
+import { useLocationNames, useLocations } from '../api/lookups';
 import { LocationSelect } from '../ui/fields';
-import { counted } from '../ui/format';
-import { toPick, toReturn, type Units } from './allocations';
+import { counted, DAY_MS, instant } from '../ui/format';
+import { SMALL } from '../ui/rows';
+import { DialogForm, registerForms } from '../work/dialog';
+import { useDraft, useSentAt } from '../work/draft';
+import { toReturn, type Units } from './allocations';
 import { Quantities, useQuantities } from './quantities';
 
 interface Props {
   reservation: Reservation;
 }
 
-/** With `location`, only what is set aside there. */
-export function FulfilForm({ reservation, location }: Props & { location?: string }) {
-  const placeOf = useLocationNames();
-  const picked = useQuantities(toPick([reservation], location), 'full');
-  const lines = picked.chosen.map((row) => ({
-    sku: row.sku,
-    lot: row.lot,
-    location: row.location,
-    quantity: row.quantity,
-  }));
-  return (
-    <DialogForm
-      submit={`Ship ${counted(picked.total, 'unit')}`}
-      disabled={lines.length === 0}
-      run={(options) => api.fulfill(reservation.id, { lines }, options)}
-      done="Shipped"
-    >
-      <Text c="dimmed">Enter what is really in the parcel. If you took another lot, type its code.</Text>
-      <Quantities
-        of={picked}
-        most="To ship"
-        columns={[
-          { label: 'From', phone: 'wide', cell: (row) => placeOf(row.location) },
-          picked.rows.some(({ lot }) => lot !== null) && {
-            label: 'Lot',
-            width: 160,
-            cell: (row) =>
-              row.lot !== null && (
-                <TextInput
-                  aria-label={`Lot of ${row.sku}`}
-                  required
-                  autoComplete="off"
-                  value={row.lot}
-                  onChange={(event) => picked.edit(row, { lot: event.currentTarget.value })}
-                />
-              ),
-          },
-        ]}
-      />
-    </DialogForm>
-  );
-}
-
 export function ReturnForm({ reservation }: Props) {
-  const back = useQuantities(toReturn(reservation), 'empty');
-  const [location, setLocation] = useState('');
+  const back = useQuantities(toReturn(reservation));
+  const [location, setLocation] = useDraft('location', '');
+  const placeOf = useLocationNames();
+  const sells = useLocations().data?.find(({ code }) => code === location)?.sellable;
   const lines = back.chosen.map(({ sku, lot, quantity }) => ({ sku, lot, quantity }));
   return (
     <DialogForm
@@ -79,6 +39,11 @@ export function ReturnForm({ reservation }: Props) {
         value={location}
         onChange={(event) => setLocation(event.currentTarget.value)}
       />
+      {sells && back.chosen.some(({ lot }) => lot !== null) && (
+        <Alert color="orange" title={`At ${placeOf(location)} these go back on sale at once`}>
+          <Checkbox key={location} label="They have been inspected, and are fit to sell" required />
+        </Alert>
+      )}
     </DialogForm>
   );
 }
@@ -88,10 +53,7 @@ export function ReleaseForm({ reservation }: Props) {
     sku,
     quantity: quantity - fulfilled - released,
   }));
-  const freed = useQuantities(
-    open.filter(({ quantity }) => quantity > 0),
-    'full',
-  );
+  const freed = useQuantities(open.filter(({ quantity }) => quantity > 0));
   // Naming no lines also frees the loose components of a kit that has partly shipped.
   const everything = freed.rows.every(({ typed, quantity }) => typed === String(quantity));
   const lines = everything ? undefined : freed.chosen.map(({ sku, quantity }) => ({ sku, quantity }));
@@ -103,48 +65,68 @@ export function ReleaseForm({ reservation }: Props) {
       run={(options) => api.release(reservation.id, { lines }, options)}
       done="Released"
     >
-      <Text c="dimmed">
-        The units go back on sale. This cannot be undone
-        {reservation.status === 'confirmed' && ', and it does not refund the customer'}.
-      </Text>
+      <Group justify="space-between">
+        <Text c="dimmed" flex="1 1 280px">
+          The units go back on sale. This cannot be undone
+          {reservation.status === 'confirmed' && ', and it does not refund the customer'}.
+        </Text>
+        <Button {...SMALL} onClick={freed.fill}>
+          All as listed
+        </Button>
+      </Group>
       <Quantities of={freed} most="Open" />
     </DialogForm>
   );
 }
 
 const EXTENSIONS = { '30 minutes': 1_800, '2 hours': 7_200, '1 day': 86_400, '3 days': 259_200 };
+const LONGEST_HOLD_MS = 7 * DAY_MS;
 
-export function ExtendForm({ reservation }: Props) {
-  const [span, setSpan] = useState<keyof typeof EXTENSIONS>('2 hours');
+export function ExtendForm({ reservation: { id, createdAt, expiresAt } }: Props) {
+  const [span, setSpan] = useDraft<keyof typeof EXTENSIONS>('span', '2 hours');
+  const sentAt = useSentAt();
+  const latest = Date.parse(createdAt) + LONGEST_HOLD_MS - 60_000;
+  const deadline = Math.min(Date.parse(expiresAt!) + 1000 * EXTENSIONS[span], latest);
+  const isLater = deadline > Date.parse(expiresAt!);
   return (
     <DialogForm
       submit="Extend"
-      run={(options) => api.extend(reservation.id, { ttlSeconds: EXTENSIONS[span] }, options)}
-      done="Deadline moved"
+      disabled={!isLater}
+      run={(options) =>
+        api.extend(id, { ttlSeconds: Math.max(1, Math.ceil((deadline - sentAt()) / 1000)) }, options)
+      }
+      done={(held) => `Held until ${instant(held.expiresAt!)}`}
     >
       <NativeSelect
-        label="Hold from now for"
+        label="Add to the hold"
         data-autofocus
         data={Object.keys(EXTENSIONS)}
         value={span}
         onChange={(event) => setSpan(event.currentTarget.value as typeof span)}
       />
-    </DialogForm>
-  );
-}
-
-export function ConfirmForm({ reservation }: Props) {
-  const [expectedVersion] = useState(reservation.version);
-  return (
-    <DialogForm
-      submit="Mark as paid"
-      run={(options) => api.confirm(reservation.id, { expectedVersion }, options)}
-      done="Marked as paid"
-    >
       <Text>
-        The hold stops expiring and goes on the pick list. Use this for a payment that your checkout does not
-        hear of.
+        It ends at {instant(expiresAt!)}
+        {isLater && `, and will end at ${instant(deadline)}`}.
+        {deadline === latest && ' A hold lasts at most 7 days.'}
       </Text>
     </DialogForm>
   );
 }
+
+export function ConfirmForm({ reservation: { id, version, status } }: Props) {
+  return (
+    <DialogForm
+      submit="Mark as paid"
+      run={(options) => api.confirm(id, { expectedVersion: version }, options)}
+      done={({ late }) => (late ? 'Marked as paid, and its stock was still there' : 'Marked as paid')}
+    >
+      <Text>
+        {status === 'expired'
+          ? 'The hold has expired. If its stock is still there it goes on the pick list. If not, you must refund the payment, and it can never be marked as paid.'
+          : 'The hold stops expiring and goes on the pick list. Use this for a payment that your checkout does not hear of.'}
+      </Text>
+    </DialogForm>
+  );
+}
+
+registerForms({ ReturnForm, ReleaseForm, ExtendForm, ConfirmForm });

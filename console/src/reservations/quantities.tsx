@@ -1,9 +1,9 @@
-import { useState } from 'react';
 import { WholeInput, wholeOrNull } from '../ui/fields';
 import { sum } from '../ui/format';
 import { ItemName } from '../ui/links';
 import { Card } from '../ui/page';
 import { type Column, Rows } from '../ui/rows';
+import { useDraft } from '../work/draft';
 
 interface Offered {
   sku: string;
@@ -12,10 +12,11 @@ interface Offered {
 
 type Entry<Row> = Row & { typed: string };
 
-/** A quantity to type for each row. The rows are those of the moment when the form opened. */
-export function useQuantities<Row extends Offered>(offered: Row[], start: 'full' | 'empty') {
-  const [rows, setRows] = useState<Entry<Row>[]>(
-    offered.map((row) => ({ ...row, typed: start === 'full' ? String(row.quantity) : '' })),
+/** A quantity to type for each row. All start empty, so that nothing happens to a row that was not chosen. */
+export function useQuantities<Row extends Offered>(offered: Row[]) {
+  const [rows, set, latest] = useDraft<Entry<Row>[]>(
+    'quantities',
+    offered.map((row) => ({ ...row, typed: '' })),
   );
   const chosen = rows
     .map((row) => ({ ...row, quantity: wholeOrNull(row.typed) ?? 0 }))
@@ -23,9 +24,12 @@ export function useQuantities<Row extends Offered>(offered: Row[], start: 'full'
   return {
     rows,
     chosen,
+    set,
+    latest,
+    fill: () => set(rows.map((row) => ({ ...row, typed: row.quantity > 0 ? String(row.quantity) : '' }))),
     total: sum(chosen, ({ quantity }) => quantity || 0),
     edit: (row: Entry<Row>, changes: Partial<Row> | { typed: string }) =>
-      setRows(rows.map((it) => (it === row ? { ...it, ...changes } : it))),
+      set(rows.map((it) => (it === row ? { ...it, ...changes } : it))),
   };
 }
 

@@ -5,14 +5,15 @@ import { api, LIVE_MS, type Reservation, unwrap } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
 import { Movements } from '../ledger/movements';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { instant } from '../ui/format';
 import { NamedItemLink, titleOf } from '../ui/links';
 import { Card, Facts, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Countdown } from '../ui/status';
 import { toPick, toReturn } from './allocations';
-import { ConfirmForm, ExtendForm, FulfilForm, ReleaseForm, ReturnForm } from './forms';
+import { ConfirmForm, ExtendForm, ReleaseForm, ReturnForm } from './forms';
+import { FulfilForm } from './fulfil-form';
 import { PickList } from './pick-list';
 import { isOpen, ReservationStatus } from './summary';
 
@@ -36,14 +37,14 @@ function Actions({ reservation }: { reservation: Reservation }) {
         </Dialog>
       )}
       {can.admin && status === 'held' && (
-        <>
-          <Dialog label="Extend" variant="default">
-            <ExtendForm reservation={reservation} />
-          </Dialog>
-          <Dialog label="Mark as paid">
-            <ConfirmForm reservation={reservation} />
-          </Dialog>
-        </>
+        <Dialog label="Extend" variant="default">
+          <ExtendForm reservation={reservation} />
+        </Dialog>
+      )}
+      {can.admin && (status === 'held' || status === 'expired') && (
+        <Dialog label="Mark as paid">
+          <ConfirmForm reservation={reservation} />
+        </Dialog>
       )}
       {can.warehouse && toReturn(reservation).length > 0 && (
         <Dialog label="Return" variant="default" wide>
@@ -126,7 +127,6 @@ export default function ReservationPage() {
           of={[
             ['Id', id],
             ['Deadline', expiresAt && instant(expiresAt)],
-            ['Cart version', reservation.version],
           ]}
         />
         {Object.keys(metadata).length > 0 && (

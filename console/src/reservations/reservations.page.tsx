@@ -1,4 +1,4 @@
-import { api, LIVE_MS, type Reservation } from '../api/api';
+import { api, type Reservation } from '../api/api';
 import { useList } from '../api/use-list';
 import { Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters';
 import { instant, optionsOf } from '../ui/format';
@@ -18,7 +18,7 @@ export default function ReservationsPage() {
     sku: useFilter('sku')[0],
     location: useFilter('location')[0],
   };
-  const list = useList('reservations', api.listReservations, filters, { refetchInterval: LIVE_MS });
+  const list = useList('reservations', api.listReservations, filters);
   return (
     <Page title="Reservations">
       <Card>
@@ -47,7 +47,7 @@ export default function ReservationsPage() {
               kind: 'short',
               cell: (row) => row.status === 'held' && <Countdown to={row.expiresAt!} />,
             },
-            { label: 'Items', phone: 'wide', cell: (row) => contentsOf(row.lines) },
+            { label: 'Items', phone: 'wide', cell: (row) => contentsOf(row) },
             { label: 'Created', kind: 'short', phone: 'hidden', cell: (row) => instant(row.createdAt) },
           ]}
         />

@@ -18,9 +18,15 @@ export function ReservationStatus({ of: { status, late, lines } }: { of: Reserva
 
 const NAMED = 3;
 
-export function contentsOf(lines: { sku: string; quantity: number }[]): string {
+/** What is still ordered; or, when nothing is, what was released. */
+export function contentsOf(reservation: Reservation): string {
+  const ordered = reservation.lines
+    .map(({ sku, quantity, released }) => ({ sku, quantity: quantity - released }))
+    .filter(({ quantity }) => quantity > 0);
+  const lines = ordered.length > 0 ? ordered : reservation.lines;
   const named = lines
     .slice(0, NAMED)
     .map(({ sku, quantity }) => `${number(quantity)} × ${sku}`.replaceAll(' ', '\u00a0'));
-  return named.join(', ') + (lines.length > NAMED ? ` and ${number(lines.length - NAMED)} more` : '');
+  const more = lines.length > NAMED ? ` and ${number(lines.length - NAMED)} more` : '';
+  return `${ordered.length > 0 ? '' : 'Released: '}${named.join(', ')}${more}`;
 }

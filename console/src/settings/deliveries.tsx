@@ -1,55 +1,65 @@
 import { Text } from '@mantine/core';
-import { api, LIVE_MS, type Schemas } from '../api/api';
+import { api, type Schemas } from '../api/api';
 import { useList } from '../api/use-list';
 import { ActionButton } from '../ui/buttons';
-import { Dialog, DialogForm } from '../ui/dialog';
+import { Dialog, DialogForm, registerForms } from '../work/dialog';
 import { Filters, useFilter, Views } from '../ui/filters';
 import { instant, number, optionsOf } from '../ui/format';
 import { Card } from '../ui/page';
-import { RowActions, Rows, SMALL, Sub } from '../ui/rows';
+import { NO_MATCH, RowActions, Rows, SMALL, Sub } from '../ui/rows';
 import { Status } from '../ui/status';
 
 const STATUSES: Schemas['Delivery']['status'][] = ['pending', 'delivered', 'dead', 'discarded'];
 
-const DeadActions = ({ id }: { id: string }) => (
+const DiscardForm = ({ id }: { id: string }) => (
+  <DialogForm
+    submit="Discard"
+    danger
+    run={(options) => api.discardDeadDeliveries(id, options)}
+    done={({ count }) => `Discarded ${number(count)}`}
+  >
+    <Text>The endpoint will not be told of these events.</Text>
+  </DialogForm>
+);
+
+registerForms({ DiscardForm });
+
+const sending = ({ enabled }: Schemas['Webhook'], what: string): string =>
+  enabled ? `Sending ${what}` : `The webhook is paused. It will send ${what} once it is resumed.`;
+
+const DeadActions = ({ webhook }: { webhook: Schemas['Webhook'] }) => (
   <RowActions>
     <Dialog label="Discard dead" title="Discard dead deliveries" {...SMALL}>
-      <DialogForm
-        submit="Discard"
-        danger
-        run={(options) => api.discardDeadDeliveries(id, options)}
-        done={({ count }) => `Discarded ${number(count)}`}
-      >
-        <Text>The endpoint will not be told of these events.</Text>
-      </DialogForm>
+      <DiscardForm id={webhook.id} />
     </Dialog>
     <ActionButton
       size="xs"
-      run={(options) => api.retryDeadDeliveries(id, options)}
-      done={({ count }) => `Sending ${number(count)} again`}
+      run={(options) => api.retryDeadDeliveries(webhook.id, options)}
+      done={({ count }) => sending(webhook, `${number(count)} again`)}
     >
       Retry all dead
     </ActionButton>
   </RowActions>
 );
 
-export function Deliveries({ webhook: { id, dead } }: { webhook: Schemas['Webhook'] }) {
+export function Deliveries({ webhook }: { webhook: Schemas['Webhook'] }) {
+  const { id, dead, enabled } = webhook;
   const [status, setStatus] = useFilter('status', STATUSES);
   const list = useList(
     'deliveries',
     ({ cursor, limit }, options) => api.listDeliveries(id, { status, cursor, limit }, options),
     { id, status },
-    { limit: 25, refetchInterval: LIVE_MS },
+    { limit: 25 },
   );
   return (
-    <Card title="Deliveries" aside={dead > 0 && <DeadActions id={id} />}>
+    <Card title="Deliveries" aside={dead > 0 && <DeadActions webhook={webhook} />}>
       <Filters>
         <Views label="Status" value={status} onChange={setStatus} options={optionsOf(STATUSES)} />
       </Filters>
       <Rows
         {...list}
         keyOf={(row) => row.id}
-        empty={['No deliveries']}
+        empty={status ? NO_MATCH : ['No deliveries']}
         columns={[
           {
             label: 'Event',
@@ -75,13 +85,13 @@ export function Deliveries({ webhook: { id, dead } }: { webhook: Schemas['Webhoo
             label: 'Actions',
             kind: 'actions',
             cell: (row) =>
-              row.status !== 'pending' && (
+              (enabled || row.status !== 'pending') && (
                 <ActionButton
                   {...SMALL}
                   run={(options) => api.retryDelivery(row.id, options)}
-                  done="Sending again"
+                  done={sending(webhook, 'it')}
                 >
-                  Send again
+                  {row.status === 'pending' ? 'Send now' : enabled ? 'Send again' : 'Queue again'}
                 </ActionButton>
               ),
           },

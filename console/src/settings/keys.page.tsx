@@ -1,12 +1,13 @@
-import { Code, Radio, Stack, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { Alert, Checkbox, Code, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { api, type Schemas } from '../api/api';
+import { useSession } from '../api/session';
 import { useList } from '../api/use-list';
-import { Dialog, DialogForm } from '../ui/dialog';
 import { instant, sentence } from '../ui/format';
 import { Card, Page } from '../ui/page';
 import { Rows, SMALL } from '../ui/rows';
 import { Status } from '../ui/status';
+import { Dialog, DialogForm, registerForms } from '../work/dialog';
+import { useDraftForm } from '../work/draft';
 import { Secret } from './secret';
 
 const SCOPES: Record<Schemas['Key']['scope'], string> = {
@@ -17,7 +18,7 @@ const SCOPES: Record<Schemas['Key']['scope'], string> = {
 };
 
 function KeyForm() {
-  const form = useForm<Schemas['NewKey']>({ initialValues: { client: '', scope: 'checkout' } });
+  const form = useDraftForm<Schemas['NewKey']>({ client: '', scope: 'checkout' });
   return (
     <DialogForm
       submit="Create"
@@ -41,6 +42,25 @@ function KeyForm() {
     </DialogForm>
   );
 }
+
+function RevokeForm({ of: { id, client, hint } }: { of: Schemas['Key'] }) {
+  const isOwn = useSession().data?.keyId === id;
+  return (
+    <DialogForm submit="Revoke" danger run={(options) => api.revokeKey(id, options)} done="Key revoked">
+      <Text>
+        The key of {client} that ends in {hint} stops working within 5 seconds, and signs out whoever uses it
+        here. This cannot be undone.
+      </Text>
+      {isOwn && (
+        <Alert color="orange" title="You are signed in with this key">
+          <Checkbox label="I have another key to sign in with" required />
+        </Alert>
+      )}
+    </DialogForm>
+  );
+}
+
+registerForms({ KeyForm, RevokeForm });
 
 export default function KeysPage() {
   const list = useList('keys', api.listKeys, {});
@@ -75,19 +95,9 @@ export default function KeysPage() {
               label: 'Actions',
               phone: 'aside',
               kind: 'actions',
-              cell: ({ id, client, hint }) => (
+              cell: (key) => (
                 <Dialog label="Revoke" title="Revoke key" {...SMALL}>
-                  <DialogForm
-                    submit="Revoke"
-                    danger
-                    run={(options) => api.revokeKey(id, options)}
-                    done="Key revoked"
-                  >
-                    <Text>
-                      The key of {client} that ends in {hint} stops working within 5 seconds, and signs out
-                      whoever uses it here. This cannot be undone.
-                    </Text>
-                  </DialogForm>
+                  <RevokeForm of={key} />
                 </Dialog>
               ),
             },

@@ -1,6 +1,6 @@
 import { Alert, Button, CopyButton, Group, Stack, TextInput } from '@mantine/core';
 import { firstClick } from '../ui/buttons';
-import { useClose } from '../ui/dialog';
+import { useClose } from '../work/dialog';
 
 /** `secret` is null if the first answer was lost and this one is a replay. */
 export function Secret({ label, secret }: { label: string; secret: string | null }) {

@@ -1,10 +1,9 @@
 import { Checkbox, MultiSelect, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import { api, type Schemas } from '../api/api';
-import { DialogForm } from '../ui/dialog';
 import { changesTo, orNull } from '../ui/fields';
+import { DialogForm, registerForms } from '../work/dialog';
+import { useDraftForm } from '../work/draft';
 import { Secret } from './secret';
 
 interface Description {
@@ -20,14 +19,11 @@ async function readTypes(): Promise<string[]> {
 
 export function WebhookForm({ webhook }: { webhook?: Schemas['Webhook'] }) {
   const { data: known } = useQuery({ queryKey: ['event types'], queryFn: readTypes, staleTime: 'static' });
-  const [before] = useState(webhook);
-  const form = useForm({
-    initialValues: {
-      url: webhook?.url ?? '',
-      description: webhook?.description ?? '',
-      types: webhook?.types ?? [],
-      enabled: webhook?.enabled ?? true,
-    },
+  const form = useDraftForm({
+    url: webhook?.url ?? '',
+    description: webhook?.description ?? '',
+    types: webhook?.types ?? [],
+    enabled: webhook?.enabled ?? true,
   });
   const { url, description, types, enabled } = form.values;
   const settings = { url, description: orNull(description), types: types.length > 0 ? types : null, enabled };
@@ -57,10 +53,10 @@ export function WebhookForm({ webhook }: { webhook?: Schemas['Webhook'] }) {
       />
     </>
   );
-  return before ? (
+  return webhook ? (
     <DialogForm
       submit="Save"
-      run={(options) => api.updateWebhook(before.id, changesTo(before, settings), options)}
+      run={(options) => api.updateWebhook(webhook.id, changesTo(webhook, settings), options)}
       done="Webhook saved"
     >
       {fields}
@@ -75,3 +71,5 @@ export function WebhookForm({ webhook }: { webhook?: Schemas['Webhook'] }) {
     </DialogForm>
   );
 }
+
+registerForms({ WebhookForm });

@@ -1,11 +1,11 @@
 import { Alert, Checkbox, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { api, LIVE_MS, unwrap } from '../api/api';
-import { Dialog, DialogForm } from '../ui/dialog';
 import { instant } from '../ui/format';
 import { Card, Facts, Page, Pending, Problem } from '../ui/page';
+import { Dialog, DialogForm, registerForms } from '../work/dialog';
+import { useDraft } from '../work/draft';
 import { Deliveries } from './deliveries';
 import { Secret } from './secret';
 import { WebhookForm } from './webhook-form';
@@ -14,7 +14,7 @@ import { WebhookStatus } from './webhook-status';
 const BACK: [string, string] = ['Webhooks', '/webhooks'];
 
 function RotateForm({ id }: { id: string }) {
-  const [leaked, setLeaked] = useState(false);
+  const [leaked, setLeaked] = useDraft('leaked', false);
   return (
     <DialogForm
       submit="Rotate"
@@ -31,8 +31,24 @@ function RotateForm({ id }: { id: string }) {
   );
 }
 
-export default function WebhookPage() {
+function DeleteForm({ id, url }: { id: string; url: string }) {
   const navigate = useNavigate();
+  return (
+    <DialogForm
+      submit="Delete"
+      danger
+      run={(options) => api.deleteWebhook(id, options)}
+      done="Webhook deleted"
+      onDone={() => void navigate('/webhooks')}
+    >
+      <Text>Nothing more is sent to {url}, not even what is pending.</Text>
+    </DialogForm>
+  );
+}
+
+registerForms({ RotateForm, DeleteForm });
+
+export default function WebhookPage() {
   const { id = '' } = useParams();
   const { data: webhook, error } = useQuery({
     queryKey: ['webhook', id],
@@ -50,15 +66,7 @@ export default function WebhookPage() {
       actions={
         <>
           <Dialog label="Delete" title="Delete webhook" variant="default">
-            <DialogForm
-              submit="Delete"
-              danger
-              run={(options) => api.deleteWebhook(id, options)}
-              done="Webhook deleted"
-              onDone={() => void navigate('/webhooks')}
-            >
-              <Text>Nothing more is sent to {url}, not even what is pending.</Text>
-            </DialogForm>
+            <DeleteForm id={id} url={url} />
           </Dialog>
           <Dialog label="Rotate secret" variant="default">
             <RotateForm id={id} />

@@ -1,6 +1,6 @@
-import { api, LIVE_MS } from '../api/api';
+import { api } from '../api/api';
 import { useList } from '../api/use-list';
-import { Dialog } from '../ui/dialog';
+import { Dialog } from '../work/dialog';
 import { capped, instant } from '../ui/format';
 import { To } from '../ui/links';
 import { Card, Page } from '../ui/page';
@@ -9,7 +9,7 @@ import { WebhookForm } from './webhook-form';
 import { WebhookStatus } from './webhook-status';
 
 export default function WebhooksPage() {
-  const list = useList('webhooks', api.listWebhooks, {}, { refetchInterval: LIVE_MS });
+  const list = useList('webhooks', api.listWebhooks, {});
   return (
     <Page
       title="Webhooks"

@@ -1,13 +1,18 @@
 import { Button, Stack } from '@mantine/core';
-import { createBrowserRouter, Outlet, type RouteObject } from 'react-router';
+import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Need, useCan } from '../api/session';
 import { Empty } from '../ui/rows';
+import { OpenDialog, Unfinished } from '../work/dialog';
 import { type Section, SECTIONS } from './sections';
 import { Shell } from './shell';
 
 function Guard({ needs = 'read' }: { needs?: Need }) {
   return useCan()[needs] ? (
-    <Outlet />
+    <>
+      <Unfinished />
+      <Outlet />
+      <OpenDialog />
+    </>
   ) : (
     <Empty title="Not for this key">This page needs the {needs} scope.</Empty>
   );
@@ -33,13 +38,25 @@ const routeOf = ({ path, needs, page, detail }: Section): RouteObject => ({
   ],
 });
 
+/** Addresses that people guess. */
+const ALIASES = Object.entries({ '/login': '/', '/settings': '/locations' }).map(([path, to]) => ({
+  path,
+  element: <Navigate to={to} replace />,
+}));
+
 export const router = createBrowserRouter([
   {
     Component: Shell,
     children: [
       {
         HydrateFallback: () => <div aria-busy />,
-        children: [...SECTIONS.map(routeOf), { path: '*', element: <Empty title="There is no such page" /> }],
+        children: [
+          ...SECTIONS.map(routeOf),
+          ...ALIASES,
+          // An admin gets the queue board from the service, and never comes here.
+          { path: '/queues', element: <Guard needs="admin" /> },
+          { path: '*', element: <Empty title="There is no such page" /> },
+        ],
       },
     ],
   },

@@ -18,7 +18,6 @@ import type { Need } from '../api/session';
 type Load = () => Promise<{ default: ComponentType }>;
 
 export interface Section {
-  /** The service lists these too, in src/console/console-pages.ts. */
   path: string;
   label: string;
   icon: Icon;
@@ -80,7 +79,8 @@ export const SECTIONS: Section[] = [
     label: 'Pick list',
     icon: IconChecklist,
     group: 'Warehouse',
-    page: () => import('../reservations/picking.page'),
+    page: () => import('../picking/picking.page'),
+    detail: ['wave', () => import('../picking/wave.page')],
   },
   {
     path: '/imports',

@@ -4,7 +4,7 @@ import { type Icon, IconBook, IconListDetails } from '@tabler/icons-react';
 import { Fragment, useEffect, useRef } from 'react';
 import { Link, Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { api } from '../api/api';
-import { useCan, useSession } from '../api/session';
+import { startAfresh, useCan, useSession } from '../api/session';
 import { ActionButton } from '../ui/buttons';
 import { sentence } from '../ui/format';
 import { Loading } from '../ui/page';
@@ -108,10 +108,7 @@ export function Shell() {
             variant="default"
             size="compact-xs"
             run={() => api.signOut()}
-            onDone={() => {
-              sessionStorage.clear();
-              location.assign('/');
-            }}
+            onDone={() => startAfresh('/')}
           >
             Sign out
           </ActionButton>

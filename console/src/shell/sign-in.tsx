@@ -1,7 +1,11 @@
-import { Button, Center, Code, Paper, PasswordInput, Stack, Text, Title } from '@mantine/core';
+import { Alert, Button, Center, Code, Paper, PasswordInput, Stack, Text, Title } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { createClient, RefusedError } from '../api/api';
+import { startAfresh } from '../api/session';
+import { takeScans } from '../scan/keyboard';
+import { sound } from '../scan/verdict';
+import { counted } from '../ui/format';
 import { Problem } from '../ui/page';
 import { Brand } from './brand';
 
@@ -10,13 +14,25 @@ async function signIn(key: string): Promise<void> {
   if (refusal?.code === 'forbidden')
     throw new Error('A checkout key cannot use the console. Use a read, warehouse or admin key.');
   if (refusal) throw new RefusedError(refusal);
-  // No script of a new page can reach this one's variables, and so the key.
-  location.reload();
+  startAfresh();
 }
+
+/** A password manager types as fast as a scanner, but no key is this short or begins as GS1's codes do. */
+const BARCODE = /^(.{1,31}$|\][A-Za-z]\d|\(?0[012]\)?\d{14}|https?:)/;
 
 export function SignIn() {
   const input = useRef<HTMLInputElement>(null);
   const { mutate, isPending, isSuccess, error } = useMutation({ mutationFn: signIn });
+  const [scans, setScans] = useState(0);
+  useEffect(() => {
+    function onScan(code: string) {
+      if (!BARCODE.test(code)) return false;
+      setScans((count) => count + 1);
+      sound('missed');
+      return true;
+    }
+    return takeScans({ onScan, home: () => input.current });
+  }, []);
   return (
     <Center component="main" mih="90dvh" p="md">
       <Stack w={380} maw="100%" align="center" gap="lg">
@@ -41,6 +57,11 @@ export function SignIn() {
                 autoFocus
               />
               <Problem error={error} />
+              {scans > 0 && (
+                <Alert color="red" title={`${counted(scans, 'scan')} not added`}>
+                  Sign in, then scan again. Your unfinished work is kept.
+                </Alert>
+              )}
               <Button type="submit" loading={isPending || isSuccess}>
                 Sign in
               </Button>

@@ -2,12 +2,13 @@ import { Button, type ButtonProps, CloseButton } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import type { MouseEvent } from 'react';
-import { messageOf, newIdempotencyKey, type Result, unwrap } from '../api/api';
-import { type Action, useAction } from '../api/use-action';
+import { type MouseEvent, useState } from 'react';
+import { type Result, unwrap } from '../api/api';
+import { messageOf } from '../api/messages';
+import { type Action, type Sent, useAction } from '../work/use-action';
 
 const onError = (error: Error) => {
-  notifications.show({ message: messageOf(error), color: 'red', withBorder: true, autoClose: 10_000 });
+  notifications.show({ message: messageOf(error), color: 'red', withBorder: true, autoClose: false });
 };
 
 /** An answer can come between the two clicks of a double click, and put another button under the second. */
@@ -19,15 +20,15 @@ export const RemoveButton = ({ onClick }: { onClick: () => void }) => (
   <CloseButton aria-label="Remove" size="lg" iconSize={18} onClick={firstClick(onClick)} />
 );
 
-/** A write that needs no form. */
+/** A write that needs no form, and does no harm if it is repeated. */
 export function ActionButton<Data>({
   run,
   done,
   onDone,
   ...button
 }: Pick<Action<Data>, 'run' | 'done' | 'onDone'> & ButtonProps) {
-  const { start, isPending } = useAction({ run, done, onDone, onError });
-  return <Button {...button} loading={isPending} onClick={firstClick(() => start(newIdempotencyKey()))} />;
+  const { start, isPending } = useAction({ run, done, onDone, onError }, ...useState<Sent>());
+  return <Button {...button} loading={isPending} onClick={firstClick(start)} />;
 }
 
 export function Download({

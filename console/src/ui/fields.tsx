@@ -1,5 +1,5 @@
 import { NativeSelect, type NativeSelectProps, TextInput, type TextInputProps } from '@mantine/core';
-import { useLocations } from '../api/lookups';
+import { useLocationNames, useLocations } from '../api/lookups';
 
 /** Text that the browser checks. A field that filtered keys would read "1.5" as 15. */
 export const WholeInput = (props: TextInputProps) => (
@@ -24,15 +24,20 @@ export const DateInput = (props: TextInputProps) => (
   />
 );
 
-/** `none` names the empty choice, if there is one. */
+/** `none` names the empty choice, if there is one. A value that is no location is shown as such, not as the first. */
 export function LocationSelect({
   none,
   except,
   ...props
 }: NativeSelectProps & { none?: string; except?: string }) {
-  const options = (useLocations().data ?? [])
+  const placeOf = useLocationNames();
+  const { data = [] } = useLocations();
+  const options = data
     .filter(({ code }) => code !== except)
-    .map(({ code, name }) => ({ value: code, label: name || code }));
+    .map(({ code }) => ({ value: code, label: placeOf(code) }));
+  const { value } = props;
+  if (typeof value === 'string' && value && !options.some((option) => option.value === value))
+    options.unshift({ value, label: data.length > 0 ? `Unknown: ${value}` : value });
   return <NativeSelect data={none ? [{ value: '', label: none }, ...options] : options} {...props} />;
 }
 

@@ -6,7 +6,7 @@ const NUMBER = new Intl.NumberFormat();
 const INSTANT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export const number = (value: number): string => NUMBER.format(value);
-export const instant = (value: string): string => INSTANT.format(new Date(value));
+export const instant = (value: string | number): string => INSTANT.format(new Date(value));
 export const signed = (value: number): string =>
   value === 0 ? '' : (value > 0 ? '+' : '−') + number(Math.abs(value));
 export const counted = (count: number, noun: string): string =>

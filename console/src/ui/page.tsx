@@ -3,7 +3,7 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { IconAlertCircle, IconArrowLeft } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { messageOf } from '../api/api';
+import { messageOf } from '../api/messages';
 
 interface PageProps {
   title: string;
@@ -21,7 +21,7 @@ export function Page({ title, about, badges, back, actions, children }: PageProp
       <Group justify="space-between" align="center" mih={36}>
         <Stack gap={2} miw={0}>
           {back && (
-            <Anchor component={Link} to={back[1]} c="dimmed" w="fit-content">
+            <Anchor component={Link} to={back[1]} c="dimmed" w="fit-content" className="screen-only">
               <IconArrowLeft size={14} style={{ verticalAlign: -2 }} /> {back[0]}
             </Anchor>
           )}

@@ -1,13 +1,14 @@
 import { Badge, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
+import { useToday } from '../api/lookups';
 import { now } from '../api/session';
-import { counted, dateIn, DAY_MS, sentence } from './format';
+import { counted, DAY_MS, sentence } from './format';
 
 const COLOURS = {
   teal: ['active', 'fulfilled', 'completed', 'delivered', 'in_stock', 'sellable'],
   indigo: ['confirmed', 'running', 'queued', 'pending'],
   orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late'],
-  red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry'],
+  red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry', 'lacking'],
 };
 
 export function Status({ of }: { of: string }) {
@@ -15,22 +16,26 @@ export function Status({ of }: { of: string }) {
   return <Badge color={colour}>{sentence(of)}</Badge>;
 }
 
-const daysUntil = (date: string): number => Math.round((Date.parse(date) - Date.parse(dateIn(0))) / DAY_MS);
-
-export function timeToExpiry(date: string): string {
-  const days = daysUntil(date);
-  return days < 0 ? `${counted(-days, 'day')} ago` : days === 0 ? 'Today' : `In ${counted(days, 'day')}`;
+/** A month by itself stands for its last day. */
+export function daysUntil(date: string, today: string): number {
+  const [year, month, day] = date.split('-').map(Number) as [number, number, number?];
+  const instant = day === undefined ? Date.UTC(year, month, 0) : Date.UTC(year, month - 1, day);
+  return Math.round((instant - Date.parse(today)) / DAY_MS);
 }
 
-export function Expiry({ on }: { on: string | null }) {
+export const timeToExpiry = (days: number): string =>
+  days < 0 ? `${counted(-days, 'day')} ago` : days === 0 ? 'Today' : `In ${counted(days, 'day')}`;
+
+export function Expiry({ on, at }: { on: string | null; at?: string }) {
+  const today = useToday()(at);
   if (on === null) return null;
-  const days = daysUntil(on);
+  const days = daysUntil(on, today);
   return (
     <>
       {on}
       {days <= 90 && (
         <Text size="xs" c={days <= 30 ? 'var(--mantine-color-red-text)' : 'dimmed'}>
-          {timeToExpiry(on)}
+          {timeToExpiry(days)}
         </Text>
       )}
     </>

@@ -1722,6 +1722,11 @@ export interface components {
             /** @enum {string} */
             scope: "read" | "checkout" | "warehouse" | "admin";
             /**
+             * Format: uuid
+             * @description The key behind the cookie, if it is a listed one.
+             */
+            keyId: string | null;
+            /**
              * Format: date-time
              * @description The clock by which deadlines are judged.
              */

@@ -45,7 +45,13 @@ export class Authenticator {
     const token = this.cookie.read(request);
     if (token === undefined) return NO_KEY;
     if (isForeignWrite(request)) return FOREIGN;
-    return this.sessions.identify(token).then((identity) => identity ?? ENDED);
+    // Tabs share the cookie, so a page says whom it takes to be signed in.
+    const shown = request.headers['session-client'];
+    return this.sessions.identify(token).then((identity) => {
+      return identity && (shown === undefined || shown === encodeURIComponent(identity.client))
+        ? identity
+        : ENDED;
+    });
   }
 
   bySecret(secret: string): Identity | Failure | Promise<Identity | Failure> {

@@ -1,4 +1,5 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { Config } from '../../platform/config.js';
 import { IdParams, PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
 import { Authenticator } from './authenticator.js';
@@ -10,6 +11,7 @@ export class KeysController {
   constructor(
     private readonly keys: KeysService,
     private readonly authenticator: Authenticator,
+    private readonly config: Config,
   ) {}
 
   @Post()
@@ -46,7 +48,7 @@ export class KeysController {
     status: 204,
   })
   async revoke(@Param('id') id: string, @CurrentCaller() caller: Caller) {
-    const outcome = await this.keys.revoke(id, caller);
+    const outcome = await this.keys.revoke(id, caller, this.config.adminKey === undefined);
     this.authenticator.forget();
     return outcome;
   }

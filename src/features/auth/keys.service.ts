@@ -1,6 +1,6 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, IsNull, MoreThan } from 'typeorm';
+import { type EntityManager, IsNull } from 'typeorm';
 import { Answer, type Outcome } from '../../engine/answer.js';
 import { once, type Sender } from '../../engine/idempotency.js';
 import { Refusal } from '../../refusal.js';
@@ -38,6 +38,16 @@ async function insert(manager: EntityManager, { client, scope }: NewKeyDto): Pro
   return { ...viewOf(key), secret };
 }
 
+/** The lock keeps two admins from revoking each other's keys at once. */
+async function isLastAdmin(manager: EntityManager, id: string): Promise<boolean> {
+  const admins = await manager.find(ApiKeyEntity, {
+    where: { scope: 'admin', revokedAt: IsNull() },
+    order: { id: 'ASC' },
+    lock: { mode: 'for_no_key_update' },
+  });
+  return admins.length === 1 && admins[0]!.id === id.toLowerCase();
+}
+
 @Injectable()
 export class KeysService {
   constructor(private readonly database: Database) {}
@@ -59,18 +69,27 @@ export class KeysService {
     });
   }
 
+  /** By client, and a client's oldest first. */
   async list({ cursor, limit }: PageQuery): Promise<Page<KeyDto>> {
     const after = keyIn(cursor, ['uuid']);
-    const keys = await this.database.manager.find(ApiKeyEntity, {
-      where: { revokedAt: IsNull(), ...(after && { id: MoreThan(after[0]!) }) },
-      order: { id: 'ASC' },
-      take: limit + 1,
-    });
+    const order = 'lower(k.client), k.created_at, k.id';
+    const query = this.database.manager.createQueryBuilder(ApiKeyEntity, 'k').where({ revokedAt: IsNull() });
+    if (after)
+      query.andWhere(`(${order}) > (SELECT ${order} FROM stockhold.api_keys k WHERE k.id = :id)`, {
+        id: after[0],
+      });
+    const keys = await query
+      .orderBy(`(${order})`)
+      .limit(limit + 1)
+      .getMany();
     return pageOf(keys.map(viewOf), limit, (key) => [key.id]);
   }
 
-  revoke(id: string, sender: Sender): Promise<Outcome<null>> {
+  /** `spareLast` refuses to revoke the only admin key, after which nobody could make another over HTTP. */
+  revoke(id: string, sender: Sender, spareLast = false): Promise<Outcome<null>> {
     return once<null>(this.database.manager, sender, async (manager) => {
+      if (spareLast && (await isLastAdmin(manager, id)))
+        return new Refusal('invalid_state', 'This is the last admin key. Make another before you revoke it.');
       const { affected } = await manager.update(
         ApiKeyEntity,
         { id },

@@ -29,14 +29,15 @@ export class SessionsController {
     // A session that could open another would never run out.
     if (secret === undefined) throw NO_KEY;
     await this.end(reply.request);
-    this.cookie.write(reply, await this.sessions.open(secret));
-    return this.get(caller);
+    const token = await this.sessions.open(secret);
+    this.cookie.write(reply, token);
+    return this.describe(caller, token);
   }
 
   @Get()
   @Route({ id: 'getSession', summary: 'Who is calling', scopes: ['read'], returns: SessionDto })
-  async get(@CurrentCaller() { client, scope }: Caller): Promise<SessionDto> {
-    return { client, scope, now: (await this.database.now()).toISOString() };
+  get(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest) {
+    return this.describe(caller, bearerOf(request) === undefined ? this.cookie.read(request) : undefined);
   }
 
   @Delete()
@@ -50,6 +51,11 @@ export class SessionsController {
   async signOut(@Req() request: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply) {
     await this.end(request);
     this.cookie.write(reply, null);
+  }
+
+  private async describe({ client, scope }: Caller, token: string | undefined): Promise<SessionDto> {
+    const session = token === undefined ? null : await this.sessions.identify(token);
+    return { client, scope, keyId: session?.keyId ?? null, now: (await this.database.now()).toISOString() };
   }
 
   private async end(request: FastifyRequest): Promise<void> {

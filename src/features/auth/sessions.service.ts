@@ -15,10 +15,12 @@ const OPEN = `
           stockhold.clock() + interval '${SESSION_SECONDS} seconds')`;
 
 const FIND = `
-  SELECT k.client, k.scope
+  SELECT k.client, k.scope, k.id AS "keyId"
   FROM stockhold.sessions s LEFT JOIN stockhold.api_keys k ON k.id = s.key_id
   WHERE ((s.hash = $1 AND k.id IS NOT NULL AND k.revoked_at IS NULL) OR s.hash = $2)
     AND s.expires_at > stockhold.clock()`;
+
+type SignedIn = Identity & { keyId?: string };
 
 /** Browsers that are signed in. Nothing is cached, so a session ends in every process at once. */
 @Injectable()
@@ -42,8 +44,8 @@ export class SessionsService {
     return token;
   }
 
-  async identify(token: string): Promise<Identity | null> {
-    const [row] = await this.database.query<(Identity | { client: null })[]>(FIND, this.hashesOf(token));
+  async identify(token: string): Promise<SignedIn | null> {
+    const [row] = await this.database.query<(SignedIn | { client: null })[]>(FIND, this.hashesOf(token));
     if (!row) return null;
     return row.client === null ? ADMIN : row;
   }

@@ -11,20 +11,6 @@ import { Config } from '../../platform/config.js';
 
 const BUILD = join(createRequire(import.meta.url).resolve('stockhold/package.json'), '../dist/console');
 
-/** Named one by one, so that a mistyped API path gets a problem and not a page. */
-const SECTIONS = [
-  'items',
-  'receive',
-  'reservations',
-  'picking',
-  'lots',
-  'ledger',
-  'imports',
-  'locations',
-  'webhooks',
-  'keys',
-];
-
 /** The nonce is for the style elements that the UI library writes. No inline script is allowed. */
 const policyOf = (nonce: string): string =>
   [
@@ -38,7 +24,10 @@ const policyOf = (nonce: string): string =>
     `frame-ancestors 'none'`,
   ].join('; ');
 
-async function sendPage(_request: FastifyRequest, reply: FastifyReply): Promise<string> {
+export const wantsPage = ({ headers }: FastifyRequest): boolean =>
+  headers.accept?.includes('text/html') ?? false;
+
+export async function sendPage(_request: FastifyRequest, reply: FastifyReply): Promise<string> {
   const page = await readFile(join(BUILD, 'index.html'), 'utf8');
   const nonce = randomBytes(16).toString('base64');
   void reply.type('text/html; charset=utf-8').headers({
@@ -61,9 +50,13 @@ export class ConsolePages implements OnModuleInit {
   onModuleInit(): void {
     const fastify = fastifyOf(this.host);
     if (!fastify || this.config.role === 'worker') return;
-    for (const path of ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])]) {
-      fastify.get(path, sendPage);
-    }
+    fastify.get('/', sendPage);
+    // A browser gets the console at any address, and a program that mistypes a path gets a problem.
+    fastify.get('/*', (request, reply) => {
+      if (wantsPage(request) && !/^\/v1\b/.test(request.url)) return sendPage(request, reply);
+      reply.callNotFound();
+      return reply;
+    });
     // Each file's name holds a hash of its contents.
     void fastify.register(fastifyStatic, {
       root: join(BUILD, 'assets'),

@@ -3,6 +3,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Authenticator, NO_KEY } from '../auth/authenticator.js';
 import { fastifyOf } from '../auth/session-cookie.js';
+import { sendPage, wantsPage } from '../console/console-pages.js';
 import { Config } from '../../platform/config.js';
 import { Failure } from '../../platform/failure.js';
 import { asProblem } from '../problem.js';
@@ -16,7 +17,9 @@ const SIGN_IN = new Failure(
   'Sign in to the console with an admin key, then open this page again.',
 );
 
-/** The board would otherwise fetch its fonts from a third party. */
+/** The board's page links to fonts on another host. */
+const FOREIGN_LINK = /<link [^>]*href="https:[^>]*>/g;
+
 const CONTENT_POLICY = `default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'`;
 
 /** bull-board, for admins. It is read-only: a job is only a reminder, so there is nothing to mend in one. */
@@ -49,6 +52,9 @@ export class QueueBoard implements OnModuleInit {
 
     scope.addHook('onRequest', async (request, reply) => {
       const failure = await this.failureOf(request);
+      // The console asks them to sign in, and then loads this address again.
+      if (failure && wantsPage(request))
+        return reply.send(await sendPage(request, reply.code(failure.code === 'forbidden' ? 403 : 401)));
       if (failure) return reply.send(asProblem(reply, failure));
       // Only now, since opening a queue takes a connection.
       board.setQueues(
@@ -56,6 +62,9 @@ export class QueueBoard implements OnModuleInit {
       );
       void reply.header('content-security-policy', CONTENT_POLICY);
       return undefined;
+    });
+    scope.addHook('onSend', (request, _reply, page, done) => {
+      done(null, wantsPage(request) && typeof page === 'string' ? page.replace(FOREIGN_LINK, '') : page);
     });
     await scope.register(serverAdapter.registerPlugin(), { prefix: PATH });
   }

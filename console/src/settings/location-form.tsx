@@ -1,0 +1,75 @@
+import { Alert, Autocomplete, Checkbox, TextInput } from '@mantine/core';
+import { api, type Schemas, unwrap } from '../api/api';
+import { changesTo, orNull, WholeInput } from '../ui/fields';
+import { DialogForm, registerForms } from '../work/dialog';
+import { useDraftForm, useFreeName } from '../work/draft';
+
+const isTaken = async (code: string) =>
+  (await unwrap(api.listLocations({ limit: 1_000 }))).data.some(
+    (location) => location.code.toLowerCase() === code.toLowerCase(),
+  );
+
+interface Props {
+  location?: Schemas['Location'];
+  /** What a new one starts with. */
+  suggested?: { code: string; name: string };
+}
+
+export function LocationForm({ location, suggested }: Props) {
+  const form = useDraftForm({
+    code: location?.code ?? suggested?.code ?? '',
+    name: location?.name ?? suggested?.name ?? '',
+    timeZone: location?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+    priority: String(location?.priority ?? 100),
+    sellable: location?.sellable ?? true,
+  });
+  const requireFree = useFreeName(isTaken, 'a location with the code');
+  const { name, priority, timeZone, sellable } = form.values;
+  const code = form.values.code.trim();
+  const settings = { name: orNull(name), priority: Number(priority), timeZone, sellable };
+  const edit = location ? changesTo(location, settings) : settings;
+  return (
+    <DialogForm
+      submit="Save"
+      run={async (options) => {
+        if (!location) await requireFree(code);
+        return api.putLocation(code, edit, options);
+      }}
+      done="Location saved"
+    >
+      <TextInput label="Name" data-autofocus {...form.getInputProps('name')} />
+      {!location && (
+        <TextInput
+          label="Code"
+          description="What the API and files call it. It cannot change."
+          required
+          autoCapitalize="none"
+          {...form.getInputProps('code')}
+        />
+      )}
+      <Autocomplete
+        label="Time zone"
+        description="Lots there expire at its midnight."
+        data={Intl.supportedValuesOf('timeZone')}
+        limit={8}
+        required
+        {...form.getInputProps('timeZone')}
+      />
+      <WholeInput
+        label="Priority"
+        description="The lowest fills carts first."
+        pattern="-?\d{1,7}"
+        required
+        {...form.getInputProps('priority')}
+      />
+      <Checkbox label="Sell from this location" {...form.getInputProps('sellable', { type: 'checkbox' })} />
+      {location?.sellable && !sellable && (
+        <Alert color="orange">
+          Its stock goes off sale. Open orders move to other locations, or are left short.
+        </Alert>
+      )}
+    </DialogForm>
+  );
+}
+
+registerForms({ LocationForm });
