@@ -8,7 +8,7 @@ export async function scan(page: Page, ...codes: string[]) {
     const keys = [...code].map((key) =>
       key === '\x1d' ? { key: ']', code: 'BracketRight', modifiers: 2 } : { key, text: key },
     );
-    const start = Date.now();
+    const start = Date.now() - 5 * keys.length;
     // Sent together, with their own times, so that a busy machine does not slow the scanner.
     await Promise.all(
       [...keys, { key: 'Enter', text: '\r', windowsVirtualKeyCode: 13 }].flatMap((key, at) =>

@@ -44,6 +44,7 @@ function StatusForm({
       <TextInput
         label="Reason"
         description="Kept in the ledger."
+        required={lot.status === 'recalled'}
         data-autofocus
         value={note}
         onChange={(event) => setNote(event.currentTarget.value)}

@@ -26,6 +26,7 @@ async function readLot(sku: string, lot: string) {
 }
 
 function Actions({ lot }: { lot: Schemas['Lot'] }) {
+  const can = useCan();
   return (
     <>
       <Dialog label="Edit" title="Edit lot" variant="default">
@@ -36,9 +37,11 @@ function Actions({ lot }: { lot: Schemas['Lot'] }) {
           <WithdrawForm lot={lot} to="quarantined" />
         </Dialog>
       ) : (
-        <Dialog label="Put back on sale" variant="default">
-          <RestoreForm lot={lot} />
-        </Dialog>
+        (lot.status !== 'recalled' || can.admin) && (
+          <Dialog label="Put back on sale" variant="default">
+            <RestoreForm lot={lot} />
+          </Dialog>
+        )
       )}
       {lot.status !== 'recalled' && (
         <Dialog label="Recall" title={`Recall lot ${lot.lot}`} color="red" wide>
