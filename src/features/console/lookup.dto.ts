@@ -1,8 +1,8 @@
 import { type Tracking, TRACKINGS } from '../../inventory/records.js';
-import { About, List, Nullable, OneOf, Str, Text } from '../../platform/validation/fields.js';
+import { About, List, Nullable, OneOf, Str, Text, Whole } from '../../platform/validation/fields.js';
 
 export class ScanQuery {
-  @Text(200) @About('A SKU, a GTIN, or a GS1 string, raw or bracketed.') code!: string;
+  @Text(200) @About('A SKU, a GTIN, a GS1 string or a GS1 Digital Link.') code!: string;
 }
 
 export class ItemNameDto {
@@ -17,5 +17,7 @@ export class ItemNamesDto {
 export class ScanDto extends ItemNameDto {
   @OneOf(TRACKINGS) tracking!: Tracking;
   @Nullable() @Str() @About('The lot or serial number, if the item is tracked.') lot!: string | null;
+  @Nullable() @Str() @About("A serial number's batch, if the barcode has one.") batch!: string | null;
   @Nullable() @Str() expiresOn!: string | null;
+  @Whole() @About("Units in the pack: the barcode's count, or 1.") quantity!: number;
 }

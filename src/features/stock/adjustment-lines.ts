@@ -1,8 +1,10 @@
+import { dayOf } from '../../dates.js';
+import { LIMITS } from '../../limits.js';
 import type { AdjustmentLine, Change } from '../../inventory/commands/adjust.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import type { Database } from '../../platform/database/database.js';
 import { ItemEntity } from '../../store/entities.js';
-import { type Barcode, readBarcode } from './barcode.js';
+import { type Barcode, itemOf, readBarcode, trackedBy } from './barcode.js';
 import type { AdjustmentLineDto } from './stock.dto.js';
 
 function changeOf({ delta, setTo, expected, asOf }: AdjustmentLineDto, path: string): Change | Refusal {
@@ -21,6 +23,14 @@ function changeOf({ delta, setTo, expected, asOf }: AdjustmentLineDto, path: str
   );
 }
 
+/** With a barcode that has a count, a line's figure is in packs. `expected` is what was on hand, so in units. */
+function inUnits(change: Change, count: number, path: string): Change | Refusal {
+  const units = count * ('delta' in change ? change.delta : change.setTo);
+  if (Math.abs(units) > LIMITS.quantity)
+    return invalidField(path, `counts packs of ${count}, which come to more than ${LIMITS.quantity} units`);
+  return 'delta' in change ? { delta: units } : { ...change, setTo: units };
+}
+
 async function itemsByGtin(
   database: Database,
   barcodes: Barcode[],
@@ -30,7 +40,7 @@ async function itemsByGtin(
     .createQueryBuilder(ItemEntity, 'i')
     .select(['i.sku AS sku', 'i.tracking AS tracking', `lpad(i.gtin, 14, '0') AS gtin`])
     .where(`i.gtin IS NOT NULL AND lpad(i.gtin, 14, '0') = ANY (:gtins)`, {
-      gtins: barcodes.map((it) => it.gtin),
+      gtins: barcodes.flatMap((it) => it.gtins),
     })
     .getRawMany<Pick<ItemEntity, 'sku' | 'tracking'> & { gtin: string }>();
   return new Map(items.map((item) => [item.gtin, item]));
@@ -58,18 +68,21 @@ export async function adjustmentLinesOf(
       continue;
     }
     if (typeof scan === 'string') return invalidField(`${path}.barcode`, scan);
-    const item = items.get(scan.gtin);
-    if (!item) return new Refusal('unknown_sku', `No item has the GTIN ${scan.gtin}.`, { gtin: scan.gtin });
-    const scanned = item.tracking === 'serial' ? scan.serial : scan.lot;
-    if (sku !== undefined || (scanned && lot !== undefined) || (scan.expiresOn && expiresOn !== undefined)) {
+    const item = itemOf(scan, items);
+    if (item instanceof Refusal) return item;
+    const scanned = trackedBy(item.tracking, scan);
+    if (sku !== undefined || (scanned.lot && lot !== undefined))
       return invalidField(path, 'must not repeat what its barcode gives');
-    }
+    if (scanned.expiresOn && expiresOn !== undefined && dayOf(expiresOn ?? '') !== dayOf(scanned.expiresOn))
+      return invalidField(`${path}.expiresOn`, `contradicts its barcode, which gives ${scanned.expiresOn}`);
+    const units = inUnits(change, scan.count ?? 1, path);
+    if (units instanceof Refusal) return units;
     lines.push({
       sku: item.sku,
       location,
-      lot: scanned ?? lot,
-      expiresOn: scan.expiresOn ?? expiresOn,
-      ...change,
+      lot: scanned.lot ?? lot,
+      expiresOn: scanned.expiresOn ?? expiresOn,
+      ...units,
     });
   }
   return lines;

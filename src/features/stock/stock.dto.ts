@@ -34,7 +34,7 @@ export class AdjustmentLineDto {
 
   @Optional()
   @Text(200)
-  @About('A GS1 string, raw or bracketed, in place of `sku`, `lot` and `expiresOn`.')
+  @About('A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs.')
   barcode?: string;
 
   @Optional() @LocationCode() @About('`main` unless given.') location?: string;
