@@ -68,7 +68,10 @@ describe('whatever the cause', () => {
     ],
     counts: [(sku) => count(sku, 0), (sku) => count(sku, 5)],
     transfers: [(sku) => transfer(sku, 'main', 'quarantine'), (sku) => transfer(sku, 'quarantine', 'main')],
-    'a recall': [(sku) => editLot(sku, { status: 'recalled' }), (sku) => editLot(sku, { status: 'active' })],
+    'a recall': [
+      (sku) => editLot(sku, { status: 'recalled' }),
+      (sku) => editLot(sku, { status: 'active', note: 'A false alarm' }),
+    ],
     'safety stock': [(sku) => api.item(sku, { safetyStock: 5 }), (sku) => api.item(sku, { safetyStock: 0 })],
     'a closed location': [() => setMain(false), () => setMain(true)],
     "a lot's expiry": [() => pass(102 * DAY), async (sku) => editLot(sku, { expiresOn: await inDays(100) })],

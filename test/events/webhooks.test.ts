@@ -57,7 +57,10 @@ describe('the address guard', () => {
     expect(await guard.refusalOf('http://rebound.test/')).toBeNull();
     names['rebound.test'] = ['127.0.0.1'];
 
-    const [receiver, transport] = [await startReceiver(), new Transport(guard)];
+    const [receiver, transport] = [
+      await startReceiver(),
+      new Transport(guard, { installationId: 'test' } as never),
+    ];
     const send = transport.to(`http://${host}:${receiver.port}/`, ['whsec_c2VjcmV0']);
     const { error } = await send({ id: 1, type: 'stock.out', createdAt: new Date(), data: '{}' });
     await transport.close();
