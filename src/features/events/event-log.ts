@@ -35,10 +35,11 @@ export const fitting = (events: string): string => `
     FROM (${events}) chosen) sized
   WHERE before < ${PAGE_BYTES} ORDER BY id`;
 
-// One statement, so that pruning cannot come between the horizon and the events.
+// One statement, so that pruning cannot come between the horizon and the events. The limit tells the planner
+// that there is one row, or until the tables are analysed it would compile the query at each read.
 const READ = `
   SELECT last_id AS head, pruned_through AS horizon, page.*
-  FROM stockhold.event_counter, stockhold.event_horizon
+  FROM (SELECT last_id, pruned_through FROM stockhold.event_counter, stockhold.event_horizon LIMIT 1) bounds
   LEFT JOIN LATERAL (${fitting(`
     SELECT e.* FROM stockhold.events e
     WHERE e.id > coalesce($1, pruned_through) AND e.id <= coalesce($1, pruned_through) + ${WINDOW}
