@@ -17,6 +17,8 @@ export interface Options {
   alone?: true;
   /** The folder for CPU profiles of Stockhold's processes. */
   profile?: string;
+  /** The cluster's folder, where it is to outlast the run. */
+  data?: string;
   orders?: string;
   medusa?: true;
 }
@@ -38,7 +40,7 @@ export const figure = (value: number): string =>
 /** What a section of the benchmark works with. All that it starts is removed when the section ends. */
 export class Bench {
   private readonly servers: Server[] = [];
-  private readonly databases: string[] = [];
+  private readonly databases = new Set<string>();
 
   constructor(
     readonly options: Options,
@@ -60,8 +62,28 @@ export class Bench {
   async database(): Promise<string> {
     const name = `bench_${crypto.randomUUID().slice(0, 8)}`;
     await this.sql(this.clusterUrl, `CREATE DATABASE ${name}`);
-    this.databases.push(name);
-    return this.clusterUrl.replace(/\/\w*(?=\?|$)/, `/${name}`);
+    this.databases.add(name);
+    return this.urlOf(name);
+  }
+
+  /** Names a database that nothing is connected to, so that it lasts as long as the cluster. Gives its new URL. */
+  async keep(url: string, name: string): Promise<string> {
+    const { database } = new pg.Client(url);
+    await this.sql(this.clusterUrl, `DROP DATABASE IF EXISTS ${name}`);
+    await this.sql(this.clusterUrl, `ALTER DATABASE ${database!} RENAME TO ${name}`);
+    this.databases.delete(database!);
+    return this.urlOf(name);
+  }
+
+  async kept(name: string): Promise<string | undefined> {
+    const found = await this.sql(this.clusterUrl, 'SELECT FROM pg_database WHERE datname = $1', [name]);
+    return found.length > 0 ? this.urlOf(name) : undefined;
+  }
+
+  /** Does now what PostgreSQL would do after a bulk write, in the middle of a timed run. */
+  async settle(url: string): Promise<void> {
+    await this.sql(url, 'VACUUM ANALYZE');
+    await this.sql(url, 'CHECKPOINT');
   }
 
   /** Stockhold as it is shipped: keys, logs, the worker and durability all on. */
@@ -106,8 +128,14 @@ export class Bench {
 
   async clear(): Promise<void> {
     await Promise.all(this.servers.splice(0).map((server) => server.stop()));
-    for (const name of this.databases.splice(0))
+    for (const name of this.databases) {
+      this.databases.delete(name);
       await this.sql(this.clusterUrl, `DROP DATABASE ${name} WITH (FORCE)`);
+    }
+  }
+
+  private urlOf(database: string): string {
+    return this.clusterUrl.replace(/\/\w*(?=\?|$)/, `/${database}`);
   }
 }
 

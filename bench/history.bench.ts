@@ -1,35 +1,24 @@
 import { type Bench, medianTime, timed } from './bench.js';
 import { load, reserving } from './load.js';
-import { addPast } from './past.js';
-import { cartOfThree, catalogue, HOT, hotCart, PLENTY, race, skuOf } from './race.js';
+import { sizeOf, upgradedPast } from './migration.bench.js';
+import { cartOfThree, catalogue, HOT, hotCart, race, skuOf } from './race.js';
 
 const SKUS = 10_000;
 
 export default async function history(bench: Bench): Promise<void> {
-  const { scale } = bench.options;
-  const [items, reservations, holds] = [
-    Math.max(SKUS, 1_000_000 * scale),
-    5_000_000 * scale,
-    100_000 * scale,
-  ];
-  const start = async () => {
-    const url = await bench.database();
-    const server = await bench.product(url);
-    await bench.stock(server, catalogue(SKUS));
-    await bench.stock(server, [{ sku: 'TRACED', lot: 'OLD', expiresOn: '2090-01', delta: PLENTY }], {
-      tracking: 'lot',
-    });
-    return { url, server };
-  };
-  const [{ server: empty }, { server: full, url }] = [await start(), await start()];
-  await addPast(bench, url, SKUS, items, reservations);
+  const { items, reservations } = sizeOf(bench);
+  const holds = 100_000 * bench.options.scale;
+  const url = await upgradedPast(bench);
+  const [full, empty] = [await bench.product(url), await bench.product(await bench.database())];
+  await bench.stock(empty, catalogue(SKUS));
   await load(full, reserving(hotCart), { count: holds });
   await bench.sql(url, 'ANALYZE');
   console.log(`  ${reservations} past reservations, ${items} items, ${holds} live holds on the hot SKU`);
 
+  const reference = crypto.randomUUID();
   const { id } = await full.call<{ id: string }>('POST', '/v1/reservations', {
     lines: hotCart(),
-    reference: 'wanted',
+    reference,
   });
   const rare = skuOf(SKUS - 1);
   const paths = [
@@ -38,7 +27,7 @@ export default async function history(bench: Bench): Promise<void> {
       'status=held',
       'status=confirmed',
       'status=expired',
-      'reference=wanted',
+      `reference=${reference}`,
       `sku=${HOT}`,
       `sku=${rare}`,
     ]
@@ -83,9 +72,14 @@ export default async function history(bench: Bench): Promise<void> {
     '/v1/overview',
   ];
   for (const path of paths) {
-    bench.report(path.replace(id, '<id>'), await medianTime(() => full.call('GET', path)), 'ms', {
-      atMost: 50,
-    });
+    bench.report(
+      path.replace(id, '<id>').replace(reference, '<reference>'),
+      await medianTime(() => full.call('GET', path)),
+      'ms',
+      {
+        atMost: 50,
+      },
+    );
   }
 
   for (const [title, cart] of [
@@ -94,11 +88,11 @@ export default async function history(bench: Bench): Promise<void> {
   ] as const) {
     const rates = await race(bench, title, { empty, full }, reserving(cart));
     bench.report('  full as a share of empty', (100 * rates.full.rate) / rates.empty.rate, '%', {
-      atLeast: 80,
+      atLeast: 90,
     });
   }
   const audit = await timed(async () => {
     if (!(await full.call<{ ok: boolean }>('GET', '/v1/audit')).ok) throw new Error('the audit is not clean');
   });
-  bench.report('/v1/audit, which reads the whole ledger', audit / 1000, 's');
+  bench.report('/v1/audit, which reads the whole ledger', audit / 1000, 's', { atMost: 5 });
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
@@ -14,6 +14,7 @@ const SECTIONS = [
   'events',
   'overload',
   'imports',
+  'migration',
   'history',
   'routes',
   'console',
@@ -29,14 +30,17 @@ const command = new Command('npm run bench --')
   .addOption(new Option('--loads <names...>', 'of the checkout section').choices(LOADS).default(LOADS))
   .option('--alone', 'leave the rivals out of the checkout section')
   .option('--profile <folder>', "write CPU profiles of Stockhold's processes there")
+  .option('--data <folder>', 'keep the cluster there, so that a later run can use the history of this one')
   .option('--orders <file>', 'a CSV of real baskets, with the columns InvoiceNo, StockCode and Quantity')
   .option('--medusa', "also run Medusa's inventory module; see bench/medusa")
   .parse();
 const [asked] = command.processedArgs as [string[]];
 
-const directory = await mkdtemp(join(tmpdir(), 'stockhold-bench-'));
+const options = command.opts<Options>();
+const temporary = await mkdtempDisposable(join(tmpdir(), 'stockhold-bench-'));
+const directory = options.data ?? temporary.path;
 const cluster = await openPrivateCluster(directory);
-const bench = new Bench(command.opts<Options>(), cluster.url, postmasterPid(join(directory, 'postgres'))!);
+const bench = new Bench(options, cluster.url, postmasterPid(join(directory, 'postgres'))!);
 const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
 async function runSections(): Promise<void> {
@@ -46,7 +50,7 @@ async function runSections(): Promise<void> {
   );
   for (const name of asked.includes('all') ? SECTIONS : asked) {
     console.log(`\n${name}`);
-    const section = (await import(`./${name}.bench.js`)) as { default: (bench: Bench) => Promise<void> };
+    const section = (await import(`./${name}.bench.js`)) as { default: (bench: Bench) => Promise<unknown> };
     await section.default(bench);
     await bench.clear();
   }
@@ -57,6 +61,6 @@ try {
 } finally {
   await bench.clear();
   await cluster.close();
-  await rm(directory, { recursive: true, force: true });
+  await temporary.remove();
 }
 process.exit();

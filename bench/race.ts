@@ -18,12 +18,12 @@ export const catalogue = (size: number): Stocked[] =>
 export const hotCart = () => [{ sku: HOT, quantity: 1 }];
 export const cartOfThree = (of: number) => () => [1, 2, 3].map(() => ({ sku: anySku(of), quantity: 1 }));
 
-/** For each kind of load, the best of 2, 4, 8, 16 and 32 on two cores. Medusa's is not tuned. */
+/** For each kind of load, the best of 2, 4, 8 and 16 on two cores, or of 4 to 32 when far. Medusa's is not tuned. */
 const POOL_SIZES = {
-  hot: { procedure: 2, units: 4, textbook: 8, medusa: 10 },
-  spread: { procedure: 8, units: 8, textbook: 8, medusa: 10 },
-  baskets: { procedure: 4, units: 4, textbook: 8, medusa: 10 },
-  far: { procedure: 8, units: 32, textbook: 8, medusa: 10 },
+  hot: { procedure: 2, units: 2, textbook: 4, medusa: 10 },
+  spread: { procedure: 8, units: 8, textbook: 4, medusa: 10 },
+  baskets: { procedure: 8, units: 8, textbook: 2, medusa: 10 },
+  far: { procedure: 16, units: 32, textbook: 8, medusa: 10 },
 };
 export type Shape = keyof typeof POOL_SIZES;
 
