@@ -42,10 +42,9 @@ export class QueueBoard implements OnModuleInit {
     const { BullMQAdapter } = await import('@bull-board/api/bullMQAdapter');
     const { FastifyAdapter } = await import('@bull-board/fastify');
     const serverAdapter = new FastifyAdapter().setBasePath(PATH);
-    // The adapter pins its own copy of the API, whose private members make it another type.
     const board = createBullBoard({
       queues: [],
-      serverAdapter: serverAdapter as never,
+      serverAdapter,
       // Workers are found by the names of their connections, which ours lack: it would always show none.
       options: { uiConfig: { boardTitle: 'Stockhold', showWorkers: false } },
     });

@@ -1,4 +1,3 @@
-import { addAbortListener } from 'node:events';
 import { AttemptFailure, withRetries } from '../../../packages/client/src/retries.js';
 import type { Call, Refusal as Refused, Result, Send } from '../../../packages/client/src/types.js';
 import { Answer } from '../../engine/answer.js';
@@ -52,10 +51,13 @@ export function inProcess<Params, Query, Body>(
   return async (call) => {
     // The checks normalise text and fill in defaults in place, so they get a copy of the host's objects.
     const json = JSON.stringify({ params: call.path, query: call.query ?? {}, body: call.body });
-    return withRetries(call, {}, async (key, signal) => {
+    return withRetries(call, {}, (key, signal) => {
       const { promise: abandoned, reject } = Promise.withResolvers<never>();
-      using _listener = addAbortListener(signal, () => reject(failedBy(signal.reason as Error, 0)));
-      return await Promise.race([attempt(call, json, key), abandoned]);
+      const abandon = () => reject(failedBy(signal.reason as Error, 0));
+      signal.addEventListener('abort', abandon);
+      return Promise.race([attempt(call, json, key), abandoned]).finally(() =>
+        signal.removeEventListener('abort', abandon),
+      );
     });
   };
 }
