@@ -3,8 +3,12 @@ import { connect, type Socket } from 'node:net';
 export interface Reply {
   status: number;
   head: string;
-  body: () => string;
+  body: string;
 }
+
+/** Every connection reads into this, which spares it a stream's events and a buffer for each answer. */
+const INCOMING = Buffer.alloc(65_536);
+const NOTHING = Buffer.alloc(0);
 
 /**
  * A keep-alive HTTP connection that does as little as it can. The load shares its cores with the
@@ -12,17 +16,23 @@ export interface Reply {
  */
 export class Connection {
   private readonly socket: Socket;
-  private received: Buffer = Buffer.alloc(0);
+  private received: Buffer = NOTHING;
   private pending: { resolve: (reply: Reply) => void; reject: (error: Error) => void } | undefined;
   private readonly headers: string;
 
   constructor({ url, key }: { url: string; key: string }) {
     const { hostname, port, host } = new URL(url);
     this.headers = `HTTP/1.1\r\nhost: ${host}\r\nauthorization: Bearer ${key}\r\n`;
-    this.socket = connect({ host: hostname, port: Number(port), noDelay: true })
-      .on('data', (chunk: Buffer) => {
-        this.read(chunk);
-      })
+    const callback = (length: number) => {
+      this.read(INCOMING.subarray(0, length));
+      return true;
+    };
+    this.socket = connect({
+      host: hostname,
+      port: Number(port),
+      noDelay: true,
+      onread: { buffer: INCOMING, callback },
+    })
       .on('error', (error) => this.pending?.reject(error))
       .on('close', () => this.pending?.reject(new Error('the server closed the connection')));
   }
@@ -51,16 +61,14 @@ export class Connection {
   }
 
   private read(chunk: Buffer): void {
-    const data = (this.received = this.received.length > 0 ? Buffer.concat([this.received, chunk]) : chunk);
+    const data = this.received.length > 0 ? Buffer.concat([this.received, chunk]) : chunk;
     const start = data.indexOf('\r\n\r\n') + 4;
-    if (start < 4) return;
     const head = data.toString('latin1', 0, start);
-    if (data.length < start + Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0)) return;
-    this.received = data.subarray(0, 0);
-    this.pending?.resolve({
-      status: Number(head.slice(9, 12)),
-      head,
-      body: () => data.toString('utf8', start),
-    });
+    if (start < 4 || data.length < start + Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0)) {
+      this.received = data === chunk ? Buffer.from(chunk) : data;
+      return;
+    }
+    this.received = NOTHING;
+    this.pending?.resolve({ status: Number(head.slice(9, 12)), head, body: data.toString('utf8', start) });
   }
 }

@@ -25,7 +25,7 @@ export interface Measure {
 export const CONNECTIONS = 64;
 
 export function expectStatus(reply: Reply, status: number): Reply {
-  if (reply.status !== status) throw new Error(`expected ${status}, got ${reply.status} ${reply.body()}`);
+  if (reply.status !== status) throw new Error(`expected ${status}, got ${reply.status} ${reply.body}`);
   return reply;
 }
 
@@ -42,7 +42,7 @@ export const reserving =
 export const shipping =
   (cart: () => Line[]): Work =>
   async (connection) => {
-    const { id } = JSON.parse((await reserving(cart)(connection)).body()) as { id: string };
+    const { id } = JSON.parse((await reserving(cart)(connection)).body) as { id: string };
     for (const action of ['confirm', 'fulfill'])
       expectStatus(await connection.post(`/v1/reservations/${id}/${action}`, '{}'), 200);
   };

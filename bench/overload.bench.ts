@@ -72,7 +72,7 @@ async function flood({ clients, bodies, rate, polite }: Crowd, seconds: number) 
   const send = async (client: Connection) => {
     const sentAt = performance.now();
     const { status, head, body } = await client.post('/v1/reservations', bodies[sent++ % bodies.length]!);
-    if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body()}`);
+    if (status !== 201 && status !== 503) throw new Error(`got ${status} ${body}`);
     if (!isOver()) {
       if (status === 201) successes++;
       else refusals.push(performance.now() - sentAt);
