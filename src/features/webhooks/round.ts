@@ -1,4 +1,4 @@
-import type { StoredEvent } from '../events/event-log.js';
+import { jsonOf, type StoredEvent } from '../events/event-log.js';
 import { type Attempt, GONE } from './attempt.js';
 import { POLICY } from './policy.js';
 import type { Send } from './transport.js';
@@ -8,8 +8,8 @@ export type Attempts = Map<number, Attempt & { jitter: number }>;
 
 /** The reservation or item that the event is about. */
 function subjectOf(event: StoredEvent): string | number {
-  const { id, sku } = JSON.parse(event.data) as { id?: string; sku?: string };
-  return sku ?? id ?? event.id;
+  const { data } = JSON.parse(jsonOf(event)) as { data: { id?: string; sku?: string } };
+  return data.sku ?? data.id ?? event.id;
 }
 
 /**
