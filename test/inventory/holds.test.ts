@@ -106,3 +106,16 @@ table("another client's reservation is as good as absent", [
   { by: 'app', do: ({ cart }) => release({ id: cart.id, ownedBy: 'app' }), refused: 'not_found' },
   { do: ({ cart }) => release({ id: cart.id, ownedBy: 'shop' }) },
 ]);
+
+table('a hold that has lost its units stays expired if the clock steps back', [
+  CART,
+  { after: 30 * MINUTE, do: hold({ A: 3 }) },
+  { after: -MINUTE, do: ({ cart }) => confirm(cart), refused: 'reservation_expired' },
+]);
+
+table('a late payment is refused while a newer reservation has its reference', [
+  item('A', {}, 2),
+  { do: hold({ A: 1 }, { reference: '1001' }), as: 'first' },
+  { after: DAY, do: hold({ A: 1 }, { reference: '1001' }) },
+  { do: ({ first }) => confirm(first), refused: 'reference_in_use' },
+]);

@@ -1,4 +1,5 @@
 import { editLot, putLot } from '../../src/inventory/commands/edit-lot.js';
+import { takeLease } from '../../src/inventory/commands/lease.js';
 import { ADMIN, DAY, hold, item, order, paid, receive, stock, table, WAREHOUSE } from './table.js';
 
 const LOTS = item('MED', { tracking: 'lot' }, [
@@ -84,4 +85,32 @@ table('a serial number is one unit, wherever it is', [
   item('TV', { tracking: 'serial' }, [{ lot: 'S1', expiresOn: null, delta: 1 }]),
   { do: receive({ sku: 'TV', lot: 'S1', location: 'north', delta: 1 }), refused: 'quantity_exceeded' },
   { do: receive({ sku: 'TV', lot: 'S2', expiresOn: null, delta: 2 }), refused: 'quantity_exceeded' },
+]);
+
+table('of two lots with one date, the first received goes first', [
+  item(
+    'MED',
+    { tracking: 'lot' },
+    ['Z', 'A'].map((lot) => ({ lot, expiresOn: '2032-01-01', delta: 1 })),
+  ),
+  { do: hold({ MED: 1 }), gives: takes('Z') },
+]);
+
+table('a paid order takes from a hold only what its own terms allow', [
+  item('MED', { tracking: 'lot' }, [
+    { lot: 'SHORT', expiresOn: '2031-03-03', delta: 1 },
+    { lot: 'LONG', expiresOn: '2032-01-01', delta: 1 },
+  ]),
+  paid('order', { MED: 1 }, { minShelfLifeDays: 30 }),
+  { do: hold({ MED: 1 }), as: 'cart' },
+  { do: editLot('MED', 'LONG', { status: 'recalled' }, WAREHOUSE) },
+  order('order', { lines: [{ shortfall: 1 }] }),
+  order('cart', takes('SHORT')),
+]);
+
+table("a recall does not wait for someone's lease, though other edits do", [
+  LOTS,
+  { do: takeLease('MED', { ttlSeconds: 60, newToken: 'theirs' }) },
+  { do: editLot('MED', 'LATE', { expiresOn: null }, WAREHOUSE), refused: 'item_leased' },
+  { do: editLot('MED', 'LATE', { status: 'recalled' }, WAREHOUSE) },
 ]);

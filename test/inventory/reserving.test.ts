@@ -126,3 +126,10 @@ table('each crossing of a level is told once', [
   { do: hold({ A: 1 }), as: 'last', events: ['reservation.held', 'stock.out'] },
   { do: ({ last }) => release(last), events: ['reservation.released', 'stock.back'] },
 ]);
+
+table('a backorder is filled only from what is above the safety stock', [
+  item('A', { safetyStock: 2, backorderLimit: 3 }),
+  { do: hold({ A: 3 }) },
+  { do: receive({ sku: 'A', delta: 3 }) },
+  stock('A', { held: 1, backordered: 2 }),
+]);

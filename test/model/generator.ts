@@ -38,7 +38,7 @@ const terms = (d: Dice) => ({
 });
 
 const settings = (d: Dice, percent: number) => ({
-  ...d.maybe(percent, { safetyStock: d.int(0, 3) }),
+  ...d.maybe(percent, { safetyStock: d.of([0, 1, 2, 3, 12]) }),
   ...d.maybe(percent, { backorderLimit: d.of([0, 3, 8]) }),
   ...d.maybe(percent, { lowStockThreshold: d.of([null, 2, 5]) }),
   ...d.maybe(percent, { minShelfLifeDays: d.int(0, 2) }),

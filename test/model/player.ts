@@ -103,6 +103,7 @@ export async function startPlayer() {
   }
 
   return {
+    service,
     async playBothWays(script: Script) {
       await play(script, false);
       await play(script, true);
