@@ -7,52 +7,59 @@ import type { Command } from '../inventory/command.js';
 import { Refusal } from '../refusal.js';
 import { Config } from '../platform/config.js';
 import { Database } from '../platform/database/database.js';
+import { type Standby, Standbys } from '../platform/database/standbys.js';
 import { Failure } from '../platform/failure.js';
 import { Log } from '../platform/log.js';
 import type { Outcome } from './answer.js';
-import type { BatchResult } from './batch.js';
 import type { Sender } from './idempotency.js';
 import type { Job } from './job.js';
-import { Lane } from './lane.js';
+import { type CommittedBatch, Lane } from './lane.js';
 import { ENGINE_APPLICATION } from '../platform/database/begin.js';
 import { endFrozenBatches } from '../platform/database/watchdog.js';
 
 export type LaneName = Command<unknown>['lane'];
 
-export interface BatchReport extends BatchResult {
+export interface BatchReport extends CommittedBatch {
   lane: LaneName;
 }
 
 const WATCHDOG_MS = 1_000;
+/** After this the primary is asked instead. */
+const STANDBY_PATIENCE_MS = 1_000;
 
 /** The one way to change stock, and to read what could be sold. */
 @Injectable()
 export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements OnApplicationShutdown {
   readonly lanes: Record<LaneName, Lane>;
-  private readonly pool: pg.Pool;
+  private readonly standbyLanes = new Map<Standby, Lane>();
+  private readonly pools: pg.Pool[] = [];
   private readonly watchdog: NodeJS.Timeout;
   private unanswered = 0;
   private closed = false;
 
-  constructor(config: Config, database: Database, log: Log) {
+  constructor(
+    config: Config,
+    database: Database,
+    private readonly standbys: Standbys,
+    log: Log,
+  ) {
     super();
-    this.pool = new pg.Pool({
-      ...database.watch.poolOptions(ENGINE_APPLICATION),
-      // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
-      max: Math.min(8, config.poolSize),
+    const poolOf = (options: pg.PoolConfig, max: number) => {
       // A connection keeps a plan for each shape of write that it has seen; renewing it bounds them.
-      maxLifetimeSeconds: 600,
-      idleTimeoutMillis: 0,
-    });
-    this.pool.on('error', () => undefined);
+      const pool = new pg.Pool({ ...options, max, maxLifetimeSeconds: 600, idleTimeoutMillis: 0 });
+      this.pools.push(pool.on('error', () => undefined));
+      return pool;
+    };
+    // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
+    const primary = poolOf(database.watch.poolOptions(ENGINE_APPLICATION), Math.min(8, config.poolSize));
 
-    const lane = (name: LaneName, patienceMs: number) =>
+    const lane = (name: LaneName, patienceMs: number, pool = primary) =>
       new Lane(
-        this.pool,
+        pool,
         { readOnly: name === 'read', patienceMs },
         (result) => this.emit('batch', { lane: name, ...result }),
         (err) => {
-          log.sparingly('the database is unavailable', err);
+          log.sparingly(`${pool === primary ? 'the database' : 'a standby'} is unavailable`, err);
         },
       );
     this.lanes = {
@@ -60,6 +67,10 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
       backoffice: lane('backoffice', 120_000),
       read: lane('read', 15_000),
     };
+    for (const standby of standbys.all) {
+      const pool = poolOf(standbys.poolOptions(standby, ENGINE_APPLICATION), 2);
+      this.standbyLanes.set(standby, lane('read', STANDBY_PATIENCE_MS, pool));
+    }
 
     let checking = false;
     this.watchdog = setInterval(() => {
@@ -76,6 +87,22 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
 
   /** Resolves after the commit. Rejects with a `Failure` when the outcome is not known or nothing was tried. */
   run<Result>(command: Command<Result>, sender: Sender = { client: SYSTEM }): Promise<Outcome<Result>> {
+    return this.submit(this.lanes[command.lane], command, sender);
+  }
+
+  /** For a read whose answer may be a second old. With no standby fit to give it, the primary does. */
+  runOnStandby<Result>(command: Command<Result>): Promise<Outcome<Result>> {
+    const standby = this.standbys.pick();
+    if (!standby) return this.run(command);
+    return this.submit(this.standbyLanes.get(standby)!, command, { client: SYSTEM }).catch(
+      (error: unknown) => {
+        if (error instanceof Failure && error.code === 'unavailable') return this.run(command);
+        throw error;
+      },
+    );
+  }
+
+  private submit<Result>(lane: Lane, command: Command<Result>, sender: Sender): Promise<Outcome<Result>> {
     if (this.closed) return Promise.reject(new Failure('unavailable', 'The service is shutting down.'));
     this.unanswered++;
     return new Promise((resolve, reject) => {
@@ -93,7 +120,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
           reject(error);
         },
       };
-      this.lanes[command.lane].submit(job);
+      lane.submit(job);
     });
   }
 
@@ -108,6 +135,6 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
     this.closed = true;
     while (this.unanswered > 0) await sleep(10);
     clearInterval(this.watchdog);
-    await this.pool.end();
+    await Promise.all(this.pools.map((pool) => pool.end()));
   }
 }

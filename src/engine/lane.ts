@@ -27,17 +27,23 @@ const LOCK_TIMEOUT = '55P03';
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
 
+export interface CommittedBatch extends BatchResult {
+  /** By `performance.now()`. */
+  startedAt: number;
+  endedAt: number;
+}
+
 /** Runs one batch at a time. While it is in flight the next one gathers; a lone request goes at once. */
 export class Lane {
   readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
   private running = false;
-  private committed: { jobs: Job[]; result: BatchResult; timer: NodeJS.Timeout } | undefined;
+  private committed: { jobs: Job[]; result: CommittedBatch; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly pool: Pool,
     private readonly options: BatchOptions,
-    private readonly report: (result: BatchResult) => void,
+    private readonly report: (result: CommittedBatch) => void,
     private readonly onOutage: (error: unknown) => void,
   ) {
     this.blocked = new Blocked(pool, (jobs) => {
@@ -88,7 +94,9 @@ export class Lane {
       try {
         if (this.blocked.active) jobs = await this.blocked.sift(jobs);
         if (jobs.length === 0) return;
-        const result = await runBatch(this.pool, jobs, this.options, this.answer);
+        const startedAt = performance.now();
+        const batch = await runBatch(this.pool, jobs, this.options, this.answer);
+        const result = { ...batch, startedAt, endedAt: performance.now() };
         this.committed = { jobs, result, timer: setTimeout(this.answer, ANSWER_WITHIN_MS) };
         return;
       } catch (error) {

@@ -26,6 +26,11 @@ export class Config {
 
   @Optional()
   @IsString()
+  @Matches(/^postgres(ql)?:\/\//, { message: 'must start with postgres://' })
+  databaseReadUrl?: string;
+
+  @Optional()
+  @IsString()
   @Matches(/^rediss?(\+sentinel)?:\/\//, {
     message: 'must start with redis://, rediss://, redis+sentinel:// or rediss+sentinel://',
   })
@@ -72,6 +77,7 @@ const VARIABLES: Record<Exclude<keyof Config, 'role' | 'timeZone'>, string> = {
   port: 'PORT',
   host: 'HOST',
   databaseUrl: 'DATABASE_URL',
+  databaseReadUrl: 'DATABASE_READ_URL',
   redisUrl: 'REDIS_URL',
   dataDir: 'STOCKHOLD_DATA_DIR',
   adminKey: 'STOCKHOLD_ADMIN_KEY',

@@ -1,25 +1,26 @@
-import { type DynamicModule, Module, type ModuleMetadata, type Provider } from '@nestjs/common';
+import { type DynamicModule, Module, type Provider } from '@nestjs/common';
 import { Config } from './config.js';
-import { Database } from './database/database.js';
+import { Database, type Entities } from './database/database.js';
+import { Replication } from './database/replication.js';
+import { Standbys } from './database/standbys.js';
 import { Log } from './log.js';
 import { Queues } from './queue/queues.js';
 import { Sweeps } from './queue/sweeps.js';
 
 @Module({})
 export class PlatformModule {
-  /** `config` provides `Config`, with the help of `imports`. */
-  static with(config: Provider, imports: ModuleMetadata['imports'] = []): DynamicModule {
+  /** `config` provides `Config`. */
+  static with(config: Provider, entities: Entities): DynamicModule {
     const database = {
       provide: Database,
       inject: [Config, Log],
-      useFactory: (it: Config, log: Log) => Database.open(it, (text) => log.info({}, text)),
+      useFactory: (it: Config, log: Log) => Database.open(it, (text) => log.info({}, text), entities),
     };
     return {
       module: PlatformModule,
       global: true,
-      imports,
-      providers: [config, database, Log, Queues, Sweeps],
-      exports: [Config, Database, Log, Queues, Sweeps],
+      providers: [config, database, Replication, Standbys, Log, Queues, Sweeps],
+      exports: [Config, Database, Replication, Standbys, Log, Queues, Sweeps],
     };
   }
 }

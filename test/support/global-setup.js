@@ -4,7 +4,8 @@ import { runnerImport } from 'vite';
 export default async function startSharedServers() {
   // Tests must never reach the developer's own database, queue or data directory.
   for (const name of Object.keys(process.env)) {
-    if (/^(DATABASE_URL|REDIS_URL|PORT|HOST|STOCKHOLD_.*|PG[A-Z_]+)$/.test(name)) delete process.env[name];
+    if (/^(DATABASE_(READ_)?URL|OTEL_.*|REDIS_URL|PORT|HOST|STOCKHOLD_.*|PG[A-Z_]+)$/.test(name))
+      delete process.env[name];
   }
 
   // Jest's resolver does not serve this file, so it cannot follow `.js` imports to TypeScript sources.

@@ -4,11 +4,12 @@ import { BacklogMetrics } from './backlog.metrics.js';
 import { HealthController } from './health.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { QueueBoard } from './queue-board.js';
+import { ReplicationMetrics } from './replication.metrics.js';
 import { TrafficMetrics } from './traffic.metrics.js';
 
 @Module({
   imports: [AuthRoutes],
   controllers: [MetricsController, HealthController],
-  providers: [TrafficMetrics, BacklogMetrics, QueueBoard],
+  providers: [TrafficMetrics, BacklogMetrics, ReplicationMetrics, QueueBoard],
 })
 export class OperationsRoutes {}

@@ -9,6 +9,8 @@ export const OPTIONS = Symbol('Stockhold options');
 export interface StockholdOptions {
   /** It may be the host's own database: Stockhold keeps to its own schemas. */
   databaseUrl: string;
+  /** Standbys, for `checkSkus`. */
+  databaseReadUrl?: string;
   /** Without it, jobs are queued in PostgreSQL. */
   redisUrl?: string;
   /** The host's name in the ledger, and the owner of its idempotency keys. `app` unless given. */

@@ -18,6 +18,7 @@ import { Log } from '../../platform/log.js';
 import { checksOf } from './checks.js';
 import { asProblem, failureOf, refuse } from '../../features/problem.js';
 import { allows, type Identity, type RouteSpec, type Scope } from '../../platform/http/route.js';
+import { requestIdOf } from './request-id.js';
 import { Shedder } from './shedder.js';
 
 /** Answers at once when it can, which is nearly always: a promise for each request is a cost that shows. */
@@ -93,7 +94,12 @@ export function installPipeline(
     catch(error: unknown, host: ArgumentsHost) {
       const reply = host.switchToHttp().getResponse<FastifyReply>();
       const failure = failureOf(error);
-      if (!failure) log.error({ err: error, route: reply.request.routeOptions.url }, 'a request failed');
+      const { request } = reply;
+      if (!failure)
+        log.error(
+          { err: error, route: request.routeOptions.url, requestId: requestIdOf(request) },
+          'a request failed',
+        );
       if (failure === OVERLOADED)
         shedder.defer(() => {
           shed(reply, shedder);
@@ -178,11 +184,12 @@ const serialiseOutcome: RouteOptions['preSerialization'] = (_request, reply, pay
 };
 
 function logRequest(log: Log, { id }: RouteSpec): RouteOptions['onResponse'] {
-  return ({ caller }, { statusCode, errorCode, elapsedTime }, done) => {
+  return (request, { statusCode, errorCode, elapsedTime }, done) => {
     log.info(
       {
         route: id,
-        client: caller?.client,
+        requestId: requestIdOf(request),
+        client: request.caller?.client,
         status: statusCode,
         code: errorCode ?? undefined,
         ms: Math.round(elapsedTime),

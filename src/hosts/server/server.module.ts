@@ -12,6 +12,7 @@ import { StockRoutes } from '../../features/stock/stock.module.js';
 import { WebhooksRoutes } from '../../features/webhooks/webhooks.module.js';
 import { Config } from '../../platform/config.js';
 import { PlatformModule } from '../../platform/platform.module.js';
+import * as entities from '../../store/entities.js';
 
 @Module({
   imports: [
@@ -30,6 +31,9 @@ import { PlatformModule } from '../../platform/platform.module.js';
 })
 export class ServerModule {
   static with(config: Config): DynamicModule {
-    return { module: ServerModule, imports: [PlatformModule.with({ provide: Config, useValue: config })] };
+    return {
+      module: ServerModule,
+      imports: [PlatformModule.with({ provide: Config, useValue: config }, entities)],
+    };
   }
 }

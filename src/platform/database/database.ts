@@ -1,11 +1,12 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import pg from 'pg';
-import { DataSource } from 'typeorm';
+import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Config } from '../config.js';
-import * as entities from '../../store/entities.js';
 import { ConnectionWatch } from './connection-watch.js';
 import { migrate, type Progress } from './migrate.js';
 import { mendZones } from './time-zones.js';
+
+export type Entities = DataSourceOptions['entities'];
 
 export const APPLICATION = 'stockhold';
 
@@ -20,12 +21,13 @@ export class Database extends DataSource implements OnApplicationShutdown {
     readonly watch: ConnectionWatch,
     poolSize: number,
     private readonly progress: Progress,
+    entities: Entities,
   ) {
     super({
       type: 'postgres',
       driver: pg,
       schema: 'stockhold',
-      entities: Object.values(entities),
+      entities,
       installExtensions: false,
       poolErrorHandler: () => undefined,
       extra: { ...watch.poolOptions(APPLICATION), max: poolSize },
@@ -36,9 +38,10 @@ export class Database extends DataSource implements OnApplicationShutdown {
   static async open(
     { databaseUrl, poolSize, timeZone }: Pick<Config, 'databaseUrl' | 'poolSize' | 'timeZone'>,
     progress: Progress = () => undefined,
+    entities: Entities = [],
   ): Promise<Database> {
     const watch = await ConnectionWatch.open(databaseUrl);
-    const database = new Database(watch, poolSize, progress);
+    const database = new Database(watch, poolSize, progress, entities);
     try {
       database.applied = await migrate(watch.primary.address, progress, timeZone);
       watch.migrated = true;

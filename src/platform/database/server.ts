@@ -59,15 +59,19 @@ export class Server<Status> {
     };
   }
 
-  /** Call it every `BEAT_MS`. Resolves when `status` is up to date. */
+  /** Call it every `BEAT_MS`. */
   beat(): Promise<void> {
-    if (!this.question) {
-      // Connections made after the question may already lead to the next primary.
-      this.question = { beats: 0, suspects: [...this.sockets], answered: this.update() };
-    } else if (++this.question.beats === SILENT_BEATS) {
+    if (this.question && ++this.question.beats === SILENT_BEATS) {
       this.endConnections('has stopped answering', this.question.suspects);
       this.reconnect();
     }
+    return this.refresh();
+  }
+
+  /** Resolves when `status` is up to date. */
+  refresh(): Promise<void> {
+    // Connections made after the question may already lead to the next primary.
+    this.question ??= { beats: 0, suspects: [...this.sockets], answered: this.update() };
     return this.question.answered;
   }
 
