@@ -150,7 +150,7 @@ const WRITES: Record<string, [number, (d: Dice, w: World, orders: any[]) => obje
       do: 'reserve',
       lines: cart(d),
       ...terms(d),
-      ...d.maybe(30, { reference: d.of(['a', 'b', 'c']) }),
+      ...d.maybe(30, { reference: d.of(['a', 'b']), client: d.of(['shop']) }),
       ...d.maybe(25, { allowPartial: true }),
       ...d.maybe(75, { ttlSeconds: d.of([60, 3600, 2 * 86_400, 6 * 86_400]) }),
     }),
