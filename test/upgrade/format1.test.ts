@@ -30,6 +30,11 @@ const rowsOf = (csv: string) => Papa.parse<string[]>(csv, { delimiter: ',', skip
 /** Format 1 left some items out of these lists, such as those that were never stocked. */
 const isIncomplete = ({ path }: Answered) => /attention=(low|out)/.test(path);
 
+/** Format 1 listed keys in no stated order. */
+const isUnordered = ({ path }: Answered) => path.startsWith('/v1/keys?');
+
+const rowsIn = (pages: Answered[]) => pages.flatMap(({ answer }) => answer.data);
+
 /** Format 1 called the stock at a closed location quarantined. */
 function withoutClosed(key: string, value: any) {
   if (key === 'unavailable') return { ...value, quarantined: value.quarantined + value.closed };
@@ -90,8 +95,11 @@ describe.each([
       const { method, path, key } = before[0];
       const pages = await walk(api.url, { method, path, key });
       if (isIncomplete(before[0])) {
-        const skusOf = (all: Answered[]) => all.flatMap(({ answer }) => answer.data.map(({ sku }) => sku));
+        const skusOf = (all: Answered[]) => rowsIn(all).map(({ sku }) => sku);
         expect(skusOf(pages)).toEqual(expect.arrayContaining(skusOf(before)));
+      } else if (isUnordered(before[0])) {
+        const byId = (all: Answered[]) => rowsIn(all).sort((a, b) => a.id.localeCompare(b.id));
+        expect(byId(pages)).toMatchObject(byId(before));
       } else before.forEach((page, index) => expectAsBefore(page, pages[index]));
     }
     expect((await follow(api, kept.feedCursor)).events).toEqual([]);
@@ -99,7 +107,7 @@ describe.each([
 
   test('the cursors that it gave out go on from the same place', async () => {
     for (const page of walks.flatMap((pages) => pages.slice(1)))
-      if (!isIncomplete(page)) expectAsBefore(page, await answered(api.url, page));
+      if (!isIncomplete(page) && !isUnordered(page)) expectAsBefore(page, await answered(api.url, page));
   });
 
   test('a write that is sent again gets its first answer and does nothing', async () => {
