@@ -83,6 +83,7 @@ export default async function consolePages(bench: Bench): Promise<void> {
     `  ${ITEMS} items, ${ITEMS / 2} lots, ${ORDERS} open orders; until a page is usable, with an empty cache`,
   );
 
+  const paid = await server.call<{ data: { id: string }[] }>('GET', '/v1/reservations?status=confirmed');
   const [row, sku] = ['tbody tr', skuOf(0)];
   const browser = await launchChromium();
   try {
@@ -94,6 +95,7 @@ export default async function consolePages(bench: Bench): Promise<void> {
       ['Reservations', '/reservations', row],
       ['A reservation', `/reservations/${orderId}`, row],
       ['Pick list', '/picking', row],
+      ['A wave of 100 orders', `/picking/wave?orders=${paid.data.map(({ id }) => id).join('_')}`, row],
       ['Lots', '/lots', row],
       ['A lot', `/lots/view?sku=${sku}&lot=L0`, row],
       ['Ledger', '/ledger', row],

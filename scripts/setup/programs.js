@@ -72,6 +72,22 @@ export const chromium = {
       .find((file) => existsSync(file)),
 };
 
+export const firefox = {
+  name: 'Firefox',
+  apt: 'firefox-esr',
+  brew: ['--cask', 'firefox'],
+  find: () =>
+    onPath('firefox-esr', 'firefox') ??
+    ['/Applications/Firefox.app/Contents/MacOS/firefox'].find((file) => existsSync(file)),
+};
+
+export const pdftotext = {
+  name: 'pdftotext',
+  apt: 'poppler-utils',
+  brew: ['poppler'],
+  find: () => onPath('pdftotext'),
+};
+
 const isRoot = () => process.getuid() === 0;
 
 function installCommands(programs) {

@@ -50,7 +50,8 @@ export async function startConsole() {
       new MutationObserver(() => document.querySelector('img[src=x]') && reportFault('markup became HTML'))
         .observe(document, { subtree: true, childList: true });`);
     page.on('pageerror', (error) => faults.push(String(error)));
-    page.on('request', (request) => new URL(request.url()).origin !== api.url && faults.push(request.url()));
+    const own = options.baseURL ?? api.url;
+    page.on('request', (request) => new URL(request.url()).origin !== own && faults.push(request.url()));
     await page.goto(path);
     return page;
   }

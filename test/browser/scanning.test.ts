@@ -196,6 +196,12 @@ test('on a phone, each scan ticks one serial number off, and its Enter ships not
   expect((await api.stock('PUMP')).lots).toMatchObject([{ lot: serials[2], onHand: 1, committed: 0 }]);
 });
 
+test("a case's label counts its units", async () => {
+  const page = await receivePage();
+  await scan(page, `(01)${SYRUP}(30)12(17)310300(10)CASE`, `(01)${SYRUP}(17)310300(10)CASE`);
+  await shows(verdict(page), 'lot CASE: 13');
+});
+
 test('a count is scanned in, and a stray scan saves no other form', async () => {
   await api.item('TAPE', { gtin: '5012345678900' }, 5);
   const page = await open(itemPage('TAPE'));

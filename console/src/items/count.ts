@@ -66,9 +66,9 @@ export function tally(
   const before = (figure?.onHand === shelf.onHand && wholeOrNull(figure.typed)) || 0;
   if (tracking === 'serial' && before > 0) return refuse(`${describe(pack)} is already counted.`);
   return [
-    withFigure(figures, shelf, String(before + 1)),
+    withFigure(figures, shelf, String(before + pack.quantity)),
     counts(
-      `${describe(pack)}: ${number(before + 1)}`,
+      `${describe(pack)}: ${number(before + pack.quantity)}`,
       shelf.onHand === 0 ? 'None is expected here.' : undefined,
     ),
   ];

@@ -41,7 +41,7 @@ function lineOf({ sku, tracking, lot, expiresOn, item, known }: Pack): Line {
   };
 }
 
-/** Another pack of a listed lot raises its quantity, and the latest scan comes first. A serial number counts once. */
+/** Another pack or case of a listed lot raises its quantity, and the latest scan comes first. A serial number counts once. */
 export function withPack(lines: Line[], pack: Pack, today: string): [Line[], Verdict] {
   const fresh = lineOf(pack);
   const isSerial = pack.tracking === 'serial';
@@ -58,7 +58,7 @@ export function withPack(lines: Line[], pack: Pack, today: string): [Line[], Ver
       misses(`${describe(pack)} is on record with the date ${known.expiresOn ?? '"No expiry"'}.`),
     ];
 
-  const quantity = (wholeOrNull((same ?? fresh).quantity) || 0) + 1;
+  const quantity = (wholeOrNull((same ?? fresh).quantity) || 0) + pack.quantity;
   const line = { ...(same ?? fresh), quantity: String(quantity) };
   const lacksLot = !same && pack.tracking !== 'none' && !pack.lot;
   return [

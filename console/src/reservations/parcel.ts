@@ -20,7 +20,10 @@ function whyNot(pack: Pack, own: Packed[], today: string): string | undefined {
   if (due === 0) return `${describe(pack)} is not in this parcel.`;
   if (tracking === 'serial' && own.some((row) => row.lot === lot && packedOf(row) > 0))
     return `${describe(pack)} is already packed.`;
-  if (sum(own, packedOf) >= due) return `All ${number(due)} of ${pack.name || pack.sku} are already packed.`;
+  const left = due - sum(own, packedOf);
+  if (left <= 0) return `All ${number(due)} of ${pack.name || pack.sku} are already packed.`;
+  if (pack.quantity > left)
+    return `This case holds ${number(pack.quantity)}, and only ${number(left)} are left to pack.`;
   if (lot === null) {
     const isInDoubt = tracking === 'serial' || new Set(own.map((row) => row.lot)).size > 1;
     return isInDoubt ? 'This barcode does not say which lot it is. Scan or type the lot.' : undefined;
@@ -43,14 +46,14 @@ export function withPack(
   const hasRoom = (row: Packed) => packedOf(row) < row.quantity;
   const ofLot = own.filter(({ lot }) => pack.lot === null || lot === pack.lot);
   const row = ofLot.find(hasRoom) ?? ofLot[0];
-  const packed = sum(own, packedOf) + 1;
+  const packed = sum(own, packedOf) + pack.quantity;
   const text = `${describe(pack)}: ${number(packed)} of ${number(sum(own, ({ quantity }) => quantity))}`;
   if (!row) {
-    const added = withOtherLot(rows, own.find(hasRoom)!, pack.lot!, '1');
+    const added = withOtherLot(rows, own.find(hasRoom)!, pack.lot!, String(pack.quantity));
     return [added, counts(text, 'It is not the lot that was set aside.')];
   }
   return [
-    rows.map((it) => (it === row ? { ...row, typed: String(packedOf(row) + 1) } : it)),
+    rows.map((it) => (it === row ? { ...row, typed: String(packedOf(row) + pack.quantity) } : it)),
     counts(text, row.lot !== pack.lot ? `Check that it is lot ${row.lot!}.` : undefined),
   ];
 }

@@ -45,6 +45,8 @@ export async function identify(code: Code, among: string[], options: CallOptions
     lot === null ? null : recent(['scanned lot', sku, lot], () => unwrap(api.listLots({ sku, lot }))),
   ]);
   if (item.components) throw new Error(`${sku} is a kit, which has no stock of its own. Scan its parts.`);
+  if (scan.tracking === 'serial' && scan.quantity > 1)
+    throw new Error(`${sku} has serial numbers. Scan each unit, not the case.`);
   const known = lots?.data.find((it) => it.lot === lot);
   return { ...scan, expiresOn: scan.expiresOn ?? known?.expiresOn ?? null, item, known };
 }

@@ -2,7 +2,7 @@ import { Alert, Checkbox, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useParams } from 'react-router';
 import { api, LIVE_MS, unwrap } from '../api/api';
-import { instant } from '../ui/format';
+import { counted, instant } from '../ui/format';
 import { Card, Facts, Page, Pending, Problem } from '../ui/page';
 import { Dialog, DialogForm, registerForms } from '../work/dialog';
 import { useDraft } from '../work/draft';
@@ -81,6 +81,14 @@ export default function WebhookPage() {
       {failingSince && (
         <Alert color="red" title={`Failing since ${instant(failingSince)}`}>
           {webhook.lastError}
+        </Alert>
+      )}
+      {!webhook.enabled && !failingSince && webhook.lastError && (
+        <Alert color="orange">{webhook.lastError}</Alert>
+      )}
+      {webhook.missed > 0 && (
+        <Alert color="orange">
+          {counted(webhook.missed, 'event')} waited too long, and will never be sent.
         </Alert>
       )}
       <Card>

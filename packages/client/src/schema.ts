@@ -1221,7 +1221,7 @@ export interface components {
         };
         AdjustmentLine: {
             sku?: string;
-            /** @description A GS1 string, raw or bracketed, in place of `sku`, `lot` and `expiresOn`. */
+            /** @description A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs. */
             barcode?: string;
             /** @description `main` unless given. */
             location?: string;
@@ -1570,6 +1570,8 @@ export interface components {
             pending: number;
             /** @description Deliveries that ran out of retries. Counting stops at 100000. */
             dead: number;
+            /** @description Events that waited so long, as in a pause, that they were pruned unsent. */
+            missed: number;
             /** Format: date-time */
             lastDeliveredAt: string | null;
             /**
@@ -1591,7 +1593,7 @@ export interface components {
             /** @description Null for every type. */
             types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
             description?: string | null;
-            /** @description While false, nothing is sent and its events wait. */
+            /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
             url: string;
         };
@@ -1608,6 +1610,8 @@ export interface components {
             pending: number;
             /** @description Deliveries that ran out of retries. Counting stops at 100000. */
             dead: number;
+            /** @description Events that waited so long, as in a pause, that they were pruned unsent. */
+            missed: number;
             /** Format: date-time */
             lastDeliveredAt: string | null;
             /**
@@ -1627,7 +1631,7 @@ export interface components {
             /** @description Null for every type. */
             types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
             description?: string | null;
-            /** @description While false, nothing is sent and its events wait. */
+            /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
             url?: string;
         };
@@ -1642,7 +1646,6 @@ export interface components {
             id: string;
             /** Format: uuid */
             webhookId: string;
-            /** @description Sent as `webhook-id`. */
             eventId: string;
             /** @enum {string} */
             type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
@@ -1780,7 +1783,11 @@ export interface components {
             tracking: "none" | "lot" | "serial";
             /** @description The lot or serial number, if the item is tracked. */
             lot: string | null;
+            /** @description A serial number's batch, if the barcode has one. */
+            batch: string | null;
             expiresOn: string | null;
+            /** @description Units in the pack: the barcode's count, or 1. */
+            quantity: number;
         };
         ItemName: {
             sku: string;
@@ -1848,7 +1855,10 @@ export interface operations {
         parameters: {
             query?: never;
             header: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key": string;
             };
             path?: never;
@@ -1856,6 +1866,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["Reserve"];
             };
         };
@@ -1915,7 +1935,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -1925,6 +1948,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["Cart"];
             };
         };
@@ -1953,7 +1986,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -1963,6 +1999,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "ttlSeconds": 3600
+                 *     }
+                 */
                 "application/json": components["schemas"]["Extend"];
             };
         };
@@ -1991,7 +2032,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -2001,6 +2045,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["Confirm"];
             };
         };
@@ -2029,7 +2074,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -2039,6 +2087,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["Release"];
             };
         };
@@ -2067,7 +2116,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -2077,6 +2129,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["Fulfill"];
             };
         };
@@ -2105,7 +2158,10 @@ export interface operations {
         parameters: {
             query?: never;
             header: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key": string;
             };
             path: {
@@ -2115,6 +2171,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["Return"];
             };
         };
@@ -2142,6 +2208,11 @@ export interface operations {
     checkSkus: {
         parameters: {
             query: {
+                /**
+                 * @example [
+                 *       "MUG"
+                 *     ]
+                 */
                 sku: string[];
             };
             header?: never;
@@ -2179,6 +2250,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["CartWithTerms"];
             };
         };
@@ -2211,6 +2292,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example MUG */
                 sku: string;
             };
             cookie?: never;
@@ -2241,7 +2323,10 @@ export interface operations {
         parameters: {
             query?: never;
             header: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key": string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
@@ -2251,6 +2336,17 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "reason": "received",
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "delta": 10
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["Adjust"];
             };
         };
@@ -2279,7 +2375,10 @@ export interface operations {
         parameters: {
             query?: never;
             header: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key": string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
@@ -2289,6 +2388,18 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "from": "main",
+                 *       "to": "quarantine",
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["TransferRequest"];
             };
         };
@@ -2430,19 +2541,29 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
             };
             path: {
+                /** @example MUG */
                 sku: string;
+                /** @example L1 */
                 lot: string;
             };
             cookie?: never;
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "expiresOn": "2099-12-31"
+                 *     }
+                 */
                 "application/json": components["schemas"]["NewLot"];
             };
         };
@@ -2480,19 +2601,29 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
             };
             path: {
+                /** @example MUG */
                 sku: string;
+                /** @example L1 */
                 lot: string;
             };
             cookie?: never;
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "note": "Checked"
+                 *     }
+                 */
                 "application/json": components["schemas"]["LotEdit"];
             };
         };
@@ -2526,7 +2657,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example MUG */
                 sku: string;
+                /** @example L1 */
                 lot: string;
             };
             cookie?: never;
@@ -2600,7 +2733,10 @@ export interface operations {
         parameters: {
             query?: never;
             header: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key": string;
             };
             path?: never;
@@ -2608,6 +2744,11 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Plate"
+                 *     }
+                 */
                 "application/json": components["schemas"]["ItemEdit"];
             };
         };
@@ -2637,6 +2778,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example MUG */
                 sku: string;
             };
             cookie?: never;
@@ -2667,18 +2809,27 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
             };
             path: {
+                /** @example MUG */
                 sku: string;
             };
             cookie?: never;
         };
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "name": "Mug"
+                 *     }
+                 */
                 "application/json": components["schemas"]["ItemEdit"];
             };
         };
@@ -2716,18 +2867,23 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
             };
             path: {
+                /** @example MUG */
                 sku: string;
             };
             cookie?: never;
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["LeaseRequest"];
             };
         };
@@ -2759,12 +2915,16 @@ export interface operations {
                 force?: boolean;
             };
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
             };
             path: {
+                /** @example MUG */
                 sku: string;
             };
             cookie?: never;
@@ -2829,16 +2989,21 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
+                /** @example main */
                 code: string;
             };
             cookie?: never;
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["LocationEdit"];
             };
         };
@@ -2940,7 +3105,9 @@ export interface operations {
     exportTrace: {
         parameters: {
             query: {
+                /** @example MUG */
                 sku: string;
+                /** @example L1 */
                 lot: string;
             };
             header?: never;
@@ -3008,7 +3175,10 @@ export interface operations {
     createImport: {
         parameters: {
             query: {
-                /** @description `set`: the figures are counts. `add`: they are deliveries, added to what is there. */
+                /**
+                 * @description `set`: the figures are counts. `add`: they are deliveries, added to what is there.
+                 * @example add
+                 */
                 mode: "set" | "add";
                 /** @description When the counts were true: an instant, or `now`. `set` needs it for rows with no `as_of`. */
                 asOf?: string;
@@ -3052,7 +3222,10 @@ export interface operations {
                 sheet?: string;
             };
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
                 /** @description Needed while the item is leased. */
                 "Lease-Token"?: string;
@@ -3063,6 +3236,10 @@ export interface operations {
         requestBody: {
             content: {
                 "application/octet-stream": string;
+                /**
+                 * @example sku,quantity
+                 *     MUG,5
+                 */
                 "text/csv": string;
                 "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
             };
@@ -3134,6 +3311,7 @@ export interface operations {
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
                 limit?: number;
+                /** @example notes */
                 kind: "notes" | "problems";
             };
             header?: never;
@@ -3207,7 +3385,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path?: never;
@@ -3215,6 +3396,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "url": "https://example.com/stockhold",
+                 *       "enabled": false
+                 *     }
+                 */
                 "application/json": components["schemas"]["NewWebhook"];
             };
         };
@@ -3274,7 +3461,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3306,7 +3496,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3316,6 +3509,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["WebhookChanges"];
             };
         };
@@ -3344,7 +3538,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3354,6 +3551,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
+                /** @example {} */
                 "application/json": components["schemas"]["SecretRotation"];
             };
         };
@@ -3421,7 +3619,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3455,7 +3656,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3489,7 +3693,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3594,7 +3801,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path?: never;
@@ -3602,6 +3812,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "client": "web-shop",
+                 *       "scope": "read"
+                 *     }
+                 */
                 "application/json": components["schemas"]["NewKey"];
             };
         };
@@ -3630,7 +3846,10 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description Makes a retry safe. Required wherever a repeat would act twice. */
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
                 "Idempotency-Key"?: string;
             };
             path: {
@@ -3777,7 +3996,10 @@ export interface operations {
     scan: {
         parameters: {
             query: {
-                /** @description A SKU, a GTIN, or a GS1 string, raw or bracketed. */
+                /**
+                 * @description A SKU, a GTIN, a GS1 string or a GS1 Digital Link.
+                 * @example MUG
+                 */
                 code: string;
             };
             header?: never;
@@ -3809,6 +4031,11 @@ export interface operations {
     nameItems: {
         parameters: {
             query: {
+                /**
+                 * @example [
+                 *       "MUG"
+                 *     ]
+                 */
                 sku: string[];
             };
             header?: never;

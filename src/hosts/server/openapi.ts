@@ -2,12 +2,14 @@ import { LIMITS } from '../../limits.js';
 import type { Dto } from '../../platform/validation/fields.js';
 import { type Schema, schemaOf } from '../../platform/validation/schema.js';
 import { VERSION } from '../../platform/version.js';
+import { bodyExample, EXAMPLE_KEY, parameterExample } from './examples.js';
 import type { RouteEntry } from './pipeline.js';
 import { Problem } from '../../features/problem.js';
 import { allows, type RouteSpec, SCOPES } from '../../platform/http/route.js';
 
 const DESCRIPTION =
-  'Inventory reservations for online shops and pharmacies. Errors are RFC 9457 problems with a stable `code`.';
+  'Inventory reservations for online shops and pharmacies. Errors are RFC 9457 problems with a stable `code`. ' +
+  'To try the examples, sign in to the console, make the item MUG with `putItem`, and receive some with `adjustStock`.';
 
 class Document {
   readonly schemas: Record<string, Schema> = {};
@@ -26,15 +28,22 @@ class Document {
         ? { security: [] }
         : { description: `Scopes: ${SCOPES.filter((scope) => allows(scopes, scope)).join(', ')}.` }),
       parameters: [
-        ...this.parameters(spec.params, 'path'),
-        ...this.parameters(spec.query, 'query'),
+        ...this.parameters(spec.id, spec.params, 'path'),
+        ...this.parameters(spec.id, spec.query, 'query'),
         ...(method === 'GET' ? [] : headersOf(spec)),
       ],
-      ...(body && { requestBody: { required: bodyRequired, content: this.content(body) } }),
+      ...(body && {
+        requestBody: { required: bodyRequired, content: this.content(body, bodyExample(spec.id, body)) },
+      }),
       ...(upload && {
         requestBody: {
           required: true,
-          content: Object.assign({}, ...upload.map((type) => this.content(type))) as object,
+          content: Object.assign(
+            {},
+            ...upload.map((type) =>
+              this.content(type, type.startsWith('text/csv') ? bodyExample(spec.id) : undefined),
+            ),
+          ) as object,
         },
       }),
       responses: {
@@ -58,10 +67,11 @@ class Document {
     return { $ref: `#/components/schemas/${name}` };
   };
 
-  private content(returns: RouteSpec['returns']): object | undefined {
+  private content(returns: RouteSpec['returns'], example?: unknown): object | undefined {
     if (returns === undefined) return undefined;
-    if (typeof returns === 'string') return { [returns]: { schema: { type: 'string' } } };
-    if (typeof returns === 'function') return { 'application/json': { schema: this.reference(returns) } };
+    if (typeof returns === 'string') return { [returns]: { schema: { type: 'string' }, example } };
+    if (typeof returns === 'function')
+      return { 'application/json': { schema: this.reference(returns), example } };
     const properties = {
       data: { type: 'array', items: this.reference(returns.page) },
       nextCursor: { type: ['string', 'null'] },
@@ -71,16 +81,14 @@ class Document {
     };
   }
 
-  private parameters(dto: Dto | undefined, place: 'path' | 'query'): object[] {
+  private parameters(operation: string, dto: Dto | undefined, place: 'path' | 'query'): object[] {
     if (!dto) return [];
     const { properties = {}, required = [] } = schemaOf(dto, this.reference);
-    return Object.entries(properties).map(([name, { description, ...schema }]) => ({
-      name,
-      in: place,
-      required: required.includes(name) && schema.default === undefined,
-      description,
-      schema,
-    }));
+    return Object.entries(properties).map(([name, { description, ...schema }]) => {
+      const isRequired = required.includes(name) && schema.default === undefined;
+      const example = isRequired ? parameterExample(operation, name, schema) : undefined;
+      return { name, in: place, required: isRequired, description, schema, example };
+    });
   }
 }
 
@@ -91,6 +99,7 @@ function headersOf({ idempotencyKey, leased, scopes }: RouteSpec): object[] {
     required: idempotencyKey === 'required',
     description: 'Makes a retry safe. Required wherever a repeat would act twice.',
     schema: { type: 'string', maxLength: LIMITS.idempotencyKeyLength },
+    example: EXAMPLE_KEY,
   };
   const token = {
     name: 'Lease-Token',

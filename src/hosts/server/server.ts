@@ -8,6 +8,7 @@ import { Authenticator } from '../../features/auth/authenticator.js';
 import type { Config } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
 import { recordServerSettings } from '../../platform/database/server-settings.js';
+import { withNewKey } from './examples.js';
 import { openApiOf } from './openapi.js';
 import { installPipeline, newAdapter } from './pipeline.js';
 import { echoRequestIds } from './request-id.js';
@@ -40,7 +41,7 @@ export async function createServer(config: Config): Promise<NestFastifyApplicati
     raw: ['json'],
     jsonDocumentUrl: 'openapi.json',
     customSiteTitle: 'Stockhold API',
-    swaggerOptions: { validatorUrl: null },
+    swaggerOptions: { validatorUrl: null, requestInterceptor: withNewKey },
   });
   return app.init();
 }
