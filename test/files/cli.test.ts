@@ -26,7 +26,9 @@ test('a file is refused, checked, imported once and exported, with no server run
   const plain = 'import goods.csv --mode add --column Artikel=sku';
   const refused = stockhold(plain);
   expect(refused.status).toBe(1);
-  expect(refused.stdout).toMatch(/Row 2, Expiry: .*--date-format=dmy.*\n.*Row 3, Artikel: .*--create-items/);
+  expect(refused.stdout).toMatch(
+    /Row 2, Expiry: .*\n +Add one of: --date-format dmy[^]*Row 3, Artikel: .*--create-items\./,
+  );
 
   const settled = `${plain} --date-format=dmy --create-items`;
   const dry = stockhold(`${settled} --dry-run`);
@@ -40,6 +42,12 @@ test('a file is refused, checked, imported once and exported, with no server run
   expect(JSON.parse(stockhold(`${settled} --key goods --json`).stdout)).toMatchObject({
     status: 'completed',
   });
+
+  const again = 'import - --mode add --skip-invalid --rejected rejected.csv';
+  expect(stockhold(again, 'sku,qty\nB,0\nC,1').stdout).toContain('1 of 2 rows applied');
+  expect(await readFile(join(folder, 'rejected.csv'), 'utf8')).toMatch(
+    /^\uFEFFsku,qty,import_problem\nC,1,.*\n$/,
+  );
 
   expect(stockhold('export stock -o stock.csv').status).toBe(0);
   const exported = await readFile(join(folder, 'stock.csv'), 'utf8');

@@ -17,3 +17,16 @@ export async function finish({ app, api }: Service, { id }: { id: string }) {
 
 export const imported = async (service: Service, file: string | Uint8Array, query = COUNT, headers = {}) =>
   finish(service, await ok(upload(service.api, file, query, headers)));
+
+export const NEW = `${COUNT}&createItems=true`;
+
+/** The query with one of a problem's choices taken. */
+export const choosing = (query: string, { option, value }) =>
+  `${query}&${option}=${encodeURIComponent(value)}`;
+
+/** The problems of a file that must be refused. */
+export async function refused(api: Api, file: string | Uint8Array, query = NEW) {
+  const { status, body } = await upload(api, file, query);
+  expect({ status, code: body.code }).toEqual({ status: 422, code: 'invalid_file' });
+  return body.problems;
+}

@@ -5,7 +5,7 @@ import writeXlsx from 'write-excel-file/node';
 import { FORGET_IMPORTS } from '../../src/features/imports/import-worker.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { ADMIN_KEY, type Api, ok } from '../support/api.js';
-import { type Service, startService } from '../support/service.js';
+import { eventually, type Service, startService } from '../support/service.js';
 import { COUNT, csv, finish, imported, upload } from './importing.js';
 import { inlineCells, rawWorkbook } from './workbooks.js';
 
@@ -51,7 +51,7 @@ describe('counts', () => {
     const result = await imported(service, csv('sku,qty', 'ZERO,0', 'BLANK,', ',4', 'MINUS,-2'));
     expect(await Promise.all(['ZERO', 'BLANK', 'MINUS'].map(onHand))).toEqual([0, 7, 0]);
     expect(result).toMatchObject({ rows: 4, applied: 2, skipped: 2 });
-    expect(result.notes.slice(0, 3)).toEqual([
+    expect(result.notes.filter(({ row }) => row)).toEqual([
       saying(3, 'qty', '"BLANK" has no count'),
       saying(4, 'sku', 'no SKU'),
       saying(5, 'qty', 'negative'),
@@ -126,8 +126,9 @@ describe('counts', () => {
       'sku,location,qty,as_of\nZONED,Tokyo,1,2020-01-02 09:00',
       'mode=set&createItems=true',
     );
-    const [balance] = await service.db.query(`SELECT counted_at FROM stockhold.balances WHERE sku = 'ZONED'`);
-    expect(balance.counted_at.toISOString()).toBe('2020-01-02T00:00:00.000Z');
+    const skipped = async (asOf) =>
+      (await ok(upload(api, 'sku,qty\nZONED,2', `mode=set&location=tokyo&dryRun=true&asOf=${asOf}`))).skipped;
+    expect([await skipped('2020-01-01T23:59:59Z'), await skipped('2020-01-02T00:00:01Z')]).toEqual([1, 0]);
   });
 
   test('bins are summed, a repeat counts once, and two different counts are a problem', async () => {
@@ -195,7 +196,7 @@ describe('the check', () => {
       'P-LOT,main,,KNOWN,2040-02,1,',
       'P-LOT,main,A,NEW,2040-02,1,',
       'P-LOT,main,B,NEW,2040-03,1,',
-      'P-SERIAL,main,,S1,,2,',
+      'P-SERIAL,main,,S1,none,2,',
       'P-KIT,main,,,,1,',
       'P-BINS,main,A,,,4,',
       'P-BINS,main,B,,,4.5,',
@@ -258,11 +259,15 @@ describe('the check', () => {
     expect(await api.stock('WIDE')).toMatchObject({ onHand: 5, available: 2 });
   });
 
-  test("no import changes a lot's status or date, or an item's name", async () => {
+  test("no import puts a lot back on sale, or changes its date or an item's name", async () => {
     await imported(service, 'sku,name,lot,expiry,qty\nRECALL,Syrup,L1,2040-01,5', CREATE);
     await ok(api.patch('/v1/items/RECALL/lots/L1', { status: 'recalled' }));
-    const { notes } = await imported(service, 'sku,name,lot,qty\nRECALL,Other,L1,6\nRECALL,,L2,1', CREATE);
-    expect(notes[0]).toEqual(saying(3, null, 'never expires'));
+    const { notes } = await imported(
+      service,
+      'sku,name,lot,qty,status\nRECALL,Other,L1,6,Released\nRECALL,,L2,1,',
+      `${CREATE}&undatedLots=true`,
+    );
+    expect(notes).toContainEqual(saying(2, 'status', 'stays recalled'));
     expect(await ok(api.get('/v1/items/RECALL'))).toMatchObject({ name: 'Syrup', tracking: 'lot' });
     expect((await api.stock('RECALL')).lots).toMatchObject([
       { lot: 'L1', status: 'recalled', expiresOn: '2040-01-31', onHand: 6 },
@@ -280,7 +285,7 @@ describe('the check', () => {
       status: 'failed',
       applied: 1,
       skipped: 1,
-      problems: [saying(2, null, 'leased')],
+      problems: [saying(2, 'sku', 'leased')],
     });
     expect((await upload(api, file)).body.problems).toEqual([saying(2, 'sku', 'leased')]);
     expect(await imported(service, file, COUNT, { 'lease-token': token })).toMatchObject({
@@ -303,7 +308,9 @@ describe('stock that the file leaves out', () => {
 
     const { notes, summary } = await imported(service, file, query);
     expect(summary.missing).toBe(3);
-    expect(notes).toContainEqual(saying(null, null, '"M-OUT" at "annex", which keeps its 9'));
+    expect(notes.find(({ code }) => code === 'left_out').samples).toContainEqual(
+      saying(null, null, '"M-OUT" at "annex", which keeps its 9'),
+    );
     expect(await onHand('M-OUT')).toBe(10);
     await imported(service, file, `${query}&missing=zero`);
     expect(await Promise.all(skus.map(onHand))).toEqual([6, 1, 11, 11, 5]);
@@ -372,6 +379,41 @@ describe('the request', () => {
     pending.destroy();
   });
 
+  test('uploads that send nothing are dropped, and others get in', async () => {
+    const silent = Array.from({ length: 8 }, () => open({}));
+    const dropped = silent.map((pending) => new Promise((resolve) => pending.on('close', resolve)));
+    for (const pending of silent) pending.flushHeaders();
+    await Promise.all(dropped);
+    await eventually(() => ok(upload(api, 'sku,qty\nA,1', `${COUNT}&dryRun=true`)));
+  });
+
+  test('only an admin key creates items', async () => {
+    const worker = await api.as('warehouse');
+    await api.item('STOCKED');
+    for (const more of ['', '&dryRun=true', '&skipInvalid=true'])
+      expect((await upload(worker, 'sku,qty\nUNHEARD,1', CREATE + more)).body.code).toBe('forbidden');
+    expect((await upload(worker, 'sku,qty\nUNHEARD,1')).body.problems).toMatchObject([
+      { code: 'unknown_sku', choices: [] },
+    ]);
+    expect(await finish(service, await ok(upload(worker, 'sku,qty\nSTOCKED,1', CREATE)))).toMatchObject({
+      applied: 1,
+    });
+  });
+
+  test.each([
+    ['in a few rows', 9, 16_000],
+    ['in many rows', 7_000, 21],
+  ])('a small workbook that names one long text %s is refused', async (_, rows, cells) => {
+    const workbook = rawWorkbook({
+      strings: `<si><t>${'x'.repeat(32_767)}</t></si>`,
+      rows: `<row>${inlineCells('sku', 'qty')}</row>${`<row>${'<c t="s"><v>0</v></c>'.repeat(cells)}</row>`.repeat(rows)}`,
+    });
+    expect((await upload(api, workbook, `${COUNT}&dryRun=true`)).body).toMatchObject({
+      status: 413,
+      code: 'too_large',
+    });
+  });
+
   test('too many rows, and a workbook that unpacks too far, are refused', async () => {
     const rows = await upload(api, `sku,qty\n${'A,1\n'.repeat(1_000_001)}`);
     expect(rows.body).toMatchObject({ code: 'too_large', detail: expect.stringContaining('1,000,000 rows') });
@@ -383,7 +425,10 @@ describe('the request', () => {
   test('every note can be listed, until the import is forgotten', async () => {
     await ok(api.put('/v1/locations/empty'));
     const result = await imported(service, `sku,qty\n${'A,\n'.repeat(1_200)}`, `${COUNT}&location=empty`);
-    expect([result.noteCount, result.notes.length]).toEqual([1_200, 1_000]);
+    expect(result).toMatchObject({
+      noteCount: 1,
+      notes: [{ code: 'no_count', count: 1_200, samples: { length: 5 } }],
+    });
     const path = `/v1/imports/${result.id}/remarks?kind=notes&limit=1000`;
     const { data } = await ok(api.get(`${path}&cursor=${(await ok(api.get(path))).nextCursor}`));
     expect(data.map(({ row }) => row)).toEqual(Array.from({ length: 200 }, (_, n) => n + 1_002));
@@ -395,6 +440,7 @@ describe('the request', () => {
     await service.db.advance(31 * 86_400);
     await service.app.get(Sweeps).run(FORGET_IMPORTS);
     expect((await api.get(path)).status).toBe(404);
-    expect(await service.db.query('SELECT FROM stockhold.import_remarks')).toEqual([]);
+    for (const table of ['remarks', 'rows', 'deliveries'])
+      expect(await service.db.query(`SELECT FROM stockhold.import_${table}`)).toEqual([]);
   });
 });

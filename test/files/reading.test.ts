@@ -1,6 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import * as fc from 'fast-check';
 import writeXlsx from 'write-excel-file/node';
@@ -8,28 +6,24 @@ import { readDate, readInstant } from '../../src/features/imports/reading/dates.
 import { readQuantity } from '../../src/features/imports/reading/numbers.js';
 import { BadValue, FileTooLarge } from '../../src/features/imports/reading/remarks.js';
 import { guardText, unguardText } from '../../src/platform/spreadsheet-text.js';
-import { openStockFile } from '../../src/features/imports/reading/stock-file.js';
+import { openStockFile, readRows } from '../../src/features/imports/reading/stock-file.js';
+import { withSpooled } from '../../src/features/imports/upload.js';
 import { inlineCells, rawWorkbook } from './workbooks.js';
 
 const LIMITS = { maxBytes: 1e6, maxRows: 10_000, maxQuantity: 1e9, maxCodeLength: 128, maxNameLength: 500 };
 
-let folder;
-beforeAll(async () => (folder = await mkdtemp(join(tmpdir(), 'stockhold-reading-'))));
-afterAll(() => rm(folder, { recursive: true }));
-
-async function read(content, options = {}) {
-  const path = join(folder, 'file');
-  await writeFile(path, content);
-  const file = await openStockFile(path, options, LIMITS);
+async function read(content, given = {}) {
+  const options = { mode: 'set' as const, ...given };
   const all = { entries: [], problems: [], notes: [] };
-  try {
-    for await (const batch of file.batches()) for (const key in all) all[key].push(...batch[key]);
-  } finally {
-    file.close();
-  }
+  await withSpooled({ bytes: Readable.from([Buffer.from(content)]) }, async (file) => {
+    const header = await openStockFile(file, options, LIMITS);
+    if (header.layout.problem) throw new Error(header.layout.problem.message);
+    for await (const batch of (await readRows(header, options, LIMITS)).batches())
+      for (const key in all) all[key].push(...batch[key]);
+  });
   const counted = all.entries.filter((entry) => entry.quantity !== null && !entry.invalid);
-  const counts = counted.map(({ sku, location, lot, expiresOn, quantity, available }) =>
-    [sku, location, lot, expiresOn, quantity, available ? 'available' : null]
+  const counts = counted.map(({ sku, location, lot, expiresOn, quantity, basis }) =>
+    [sku, location, lot, expiresOn, quantity, basis === 'on_hand' ? null : basis]
       .filter((part) => part !== '' && part !== null)
       .join('|'),
   );
@@ -73,7 +67,7 @@ describe('exports of other systems', () => {
         '1,simple,A,Cap,"x\ny",1,8,2',
         '2,simple,B,Hat,,1,,',
       ),
-      ['A|8'],
+      ['A|8|uncommitted'],
     ],
     ['Magento', lines('source_code,sku,status,quantity', 'eu-1,A,1,3.0000'), ['A|eu-1|3']],
     [
@@ -173,7 +167,7 @@ describe('delimited text', () => {
   test('problems name the row and the column', async () => {
     const { problems, counts } = await read('Title\n\nSKU,Qty\nA,1,200\nB,2.5\n\n5.01234E+12,1\nD,4');
     expect(counts).toEqual(['D|4']);
-    expect(problems).toEqual([
+    expect(problems).toMatchObject([
       { row: 4, column: null, message: expect.stringContaining('more cells') },
       { row: 5, column: 'Qty', message: expect.stringContaining('not a whole quantity') },
       { row: 7, column: 'SKU', message: expect.stringContaining('digits are lost') },
@@ -194,10 +188,10 @@ describe('delimited text', () => {
 });
 
 describe('columns', () => {
-  test('two equally likely counts are not guessed between', async () => {
-    const file = 'sku,qty,stock\nA,1,2';
-    await expect(read(file)).rejects.toThrow(/column=qty=on_hand/);
-    expect((await read(file, { column: ['stock=on_hand'] })).counts).toEqual(['A|2']);
+  test('two equally likely SKUs are not guessed between', async () => {
+    const file = 'item code,product code,qty\nA,B,2';
+    await expect(read(file)).rejects.toThrow(/column=item code=sku or column=product code=sku/);
+    expect((await read(file, { column: ['product code=sku'] })).counts).toEqual(['B|2']);
   });
 
   test('unknown headings are listed, and can be mapped', async () => {

@@ -2,7 +2,7 @@ import { ImportWorker } from '../../src/features/imports/import-worker.js';
 import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually, QUEUES, spawnService, startService } from '../support/service.js';
-import { csv, finish, upload } from './importing.js';
+import { csv, finish, imported, upload } from './importing.js';
 
 const ROWS = 3_500;
 // Deliveries, since a count applied twice would look the same.
@@ -82,6 +82,13 @@ test('an import that cannot be applied fails, and does not hold up the next', as
     expect((await ok(service.api.get(`/v1/imports/${broken.id}`))).status).toBe('queued');
     expect(await finish(service, next)).toMatchObject({ status: 'completed', applied: 1 });
     expect(await finish(service, broken)).toMatchObject({ status: 'failed', applied: 0, problemCount: 1 });
+
+    const stopped = await ok(upload(service.api, 'sku,qty\nC,1\nC,2', ADD));
+    await service.db.query(
+      `UPDATE stockhold.import_chunks SET lines = jsonb_set(lines::jsonb, '{0,6}', '0.5')`,
+    );
+    expect(await finish(service, stopped)).toMatchObject({ status: 'failed', skipped: 2, rejected: 2 });
+    expect(await imported(service, 'sku,qty\nC,1\nC,2', ADD)).toMatchObject({ applied: 2 });
   } finally {
     await service.stop();
   }

@@ -9,8 +9,16 @@ export const IMPORT_LIMITS = {
   maxNameLength: LIMITS.labelLength,
   /** A chunk keeps its items locked while it is applied, and a checkout may be waiting for one. */
   chunkLines: 1_000,
-  /** Notes, and problems, in one answer. An accepted import keeps them all. */
-  listedRemarks: 1_000,
+  /** Past this many problems, unknown names are no longer told apart. */
+  causes: 100,
+  /** Rows shown for each problem or note. An accepted import keeps them all. */
+  samples: 5,
+  /** For so long, deliveries that are sent again with no reference are recognised. */
+  againDays: 3,
+  /** An upload that sends nothing for this long gives up its place. */
+  silenceMs: 5_000,
+  /** So does one that keeps sending less than this. */
+  bytesPerSecond: 1_000,
   listedChanges: 100,
   /** Each takes disk space while it waits its turn to be checked. */
   waitingFiles: 8,

@@ -1,12 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
+import { type Chunk, type ChunkOutcome, importChunk } from '../../inventory/commands/import-chunk.js';
 import { Refusal } from '../../refusal.js';
 import { Config } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
 import { asFailure } from '../../platform/failure.js';
 import { Log } from '../../platform/log.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
-import { applyChunk, type Chunk, type ChunkOutcome } from './apply-chunk.command.js';
+import { causesOf } from './causes.js';
+import { asJson, remarksIn } from './checking/remark-log.js';
+import { IMPORT_LIMITS } from './import-limits.js';
+import type { ImportDto } from './imports.dto.js';
+import { remarksOnUnapplied } from './line-remarks.js';
+import { ofFile, type Remark, WHOLE_ROW } from './reading/remarks.js';
+import { DROP_APPLIED_ROWS } from './rejected-rows.js';
 
 export const APPLY_IMPORTS = 'apply-imports';
 export const FORGET_IMPORTS = 'forget-imports';
@@ -16,45 +23,79 @@ const FORGET_MS = 3_600_000;
 /** Faults of the service's own, not outages, after which an import stops holding up the ones behind it. */
 const MOST_FAULTS = 3;
 
+interface QueuedChunk extends Chunk {
+  client: string;
+  number: number;
+  isLast: boolean;
+}
+
+/** A chunk that format 1 applied, and did not live to record, has its outcome in that release's words. */
+type Outcome = Partial<ChunkOutcome> & {
+  remarks?: { isProblem: boolean; row: number | null; message: string }[];
+};
+
 // Imports are applied in the order in which they were accepted.
 const NEXT_CHUNK = `
-  SELECT i.id, i.client, i.mode, i.lease_token AS "leaseToken", c.number, c.lines
+  SELECT i.id, i.client, i.mode, i.reference, i.lease_token AS "leaseToken", c.number, c.lines,
+         c.number + 1 = i.chunks AS "isLast"
   FROM (SELECT * FROM stockhold.imports WHERE finished_at IS NULL ORDER BY created_at, id LIMIT 1) i
   JOIN stockhold.import_chunks c ON c.import_id = i.id AND c.number = i.chunks_done`;
+
+const CAUSES = `SELECT notes, problems, findings->'columns' AS columns FROM stockhold.imports WHERE id = $1`;
+
+const INTO_REMARKS =
+  'INSERT INTO stockhold.import_remarks (import_id, is_problem, code, row_number, heading, value, message, rejects)';
+
+const NEWLY_REJECTED = `(
+  SELECT count(DISTINCT row_number) FROM remarked new WHERE rejects IS NOT NULL AND NOT EXISTS (
+    SELECT FROM stockhold.import_remarks r WHERE r.import_id = $1 AND r.row_number = new.row_number AND r.rejects IS NOT NULL))`;
 
 // Of two workers that applied the same chunk, only the one that deletes it counts it.
 const RECORD_OUTCOME = `
   WITH done AS (DELETE FROM stockhold.import_chunks WHERE import_id = $1 AND number = $2 RETURNING import_id),
-  remarked AS (
-    INSERT INTO stockhold.import_remarks (import_id, is_problem, row_number, message)
-    SELECT import_id, r."isProblem", r."row", r.message
-    FROM done, json_to_recordset($5) AS r ("isProblem" boolean, "row" integer, message text) RETURNING is_problem),
-  found AS (
-    SELECT count(*) FILTER (WHERE is_problem) AS problems, count(*) FILTER (WHERE NOT is_problem) AS notes FROM remarked)
+  remarked AS (${INTO_REMARKS} SELECT * FROM done, (${remarksIn('$5')}) r RETURNING *),
+  found AS (SELECT count(*) FILTER (WHERE is_problem) > 0 AS refusals FROM remarked)
   UPDATE stockhold.imports i SET
     chunks_done = chunks_done + 1, applied = applied + $3, skipped = skipped + $4, faults = 0,
-    note_count = note_count + notes, problem_count = problem_count + problems, refused = refused OR problems > 0,
+    rejected = rejected + ${NEWLY_REJECTED}, refused = refused OR refusals,
+    notes = coalesce($6, notes), note_count = greatest(note_count, json_array_length($6)),
+    problems = coalesce($7, problems), problem_count = greatest(problem_count, json_array_length($7)),
     status = CASE WHEN chunks_done + 1 < chunks THEN 'running'
-                  WHEN (refused OR problems > 0) AND NOT skip_invalid THEN 'failed' ELSE 'completed' END,
+                  WHEN (refused OR refusals) AND NOT skip_invalid THEN 'failed' ELSE 'completed' END,
     finished_at = CASE WHEN chunks_done + 1 = chunks THEN stockhold.clock() END,
     lease_token = CASE WHEN chunks_done + 1 < chunks THEN lease_token END
   FROM done, found WHERE i.id = done.import_id`;
 
 const COUNT_FAULT = 'UPDATE stockhold.imports SET faults = faults + 1 WHERE id = $1';
 
+const STOPPED = ofFile(
+  'stopped',
+  "The import stopped part way; the service's log has the cause. The ledger shows what was applied.",
+);
+
+// The rows of the chunks that are left are rejected, as far as they can be read.
 const GIVE_UP = `
-  WITH failed AS (
-    UPDATE stockhold.imports
-    SET status = 'failed', finished_at = stockhold.clock(), lease_token = NULL, problem_count = problem_count + 1
-    WHERE id = $1 AND finished_at IS NULL AND faults >= ${MOST_FAULTS} RETURNING id),
-  dropped AS (DELETE FROM stockhold.import_chunks WHERE import_id IN (SELECT id FROM failed))
-  INSERT INTO stockhold.import_remarks (import_id, is_problem, message)
-  SELECT id, true, 'The import stopped part way; the service''s log has the cause. The ledger shows what was applied.'
-  FROM failed`;
+  WITH failing AS (
+    SELECT id FROM stockhold.imports WHERE id = $1 AND finished_at IS NULL AND faults >= ${MOST_FAULTS} FOR UPDATE),
+  dropped AS (DELETE FROM stockhold.import_chunks WHERE import_id IN (SELECT id FROM failing) RETURNING lines),
+  remarked AS (
+    ${INTO_REMARKS}
+    SELECT id, true, 'stopped', row_number, NULL, NULL, $2, rejects FROM failing, (
+      SELECT NULL::int AS row_number, NULL::int AS rejects
+      UNION ALL
+      SELECT (cell->>0)::int, (cell->>1)::int
+      FROM dropped, jsonb_path_query(lines::jsonb, 'strict $[*] ? (@[0].type() == "number")', silent => true) line,
+           jsonb_array_elements(coalesce(line->10->'cells', jsonb_build_array(jsonb_build_array(line->0, ${WHOLE_ROW})))) cell) cells
+    RETURNING *)
+  UPDATE stockhold.imports SET
+    status = 'failed', finished_at = stockhold.clock(), lease_token = NULL, skipped = (findings->>'rows')::int - applied,
+    rejected = rejected + ${NEWLY_REJECTED}, problem_count = problem_count + 1, problems = problems::jsonb || $3::jsonb
+  WHERE id IN (SELECT id FROM failing)`;
 
 const FORGET = `
   WITH old AS (
-    DELETE FROM stockhold.imports WHERE finished_at < stockhold.clock() - make_interval(days => $1) RETURNING id)
+    DELETE FROM stockhold.imports WHERE finished_at < stockhold.clock() - make_interval(days => $1) RETURNING id),
+  deliveries AS (DELETE FROM stockhold.import_deliveries WHERE import_id IN (SELECT id FROM old))
   DELETE FROM stockhold.import_remarks WHERE import_id IN (SELECT id FROM old)`;
 
 /** The key is committed with the stock, so a chunk that is sent again gets its first outcome. No caller can send it. */
@@ -67,44 +108,64 @@ export class ImportWorker {
     private readonly engine: Engine,
     private readonly database: Database,
     private readonly log: Log,
-    { retentionDays }: Config,
+    config: Config,
     sweeps: Sweeps,
   ) {
     sweeps.every(APPLY_IMPORTS, SWEEP_MS, async (signal) => {
       while (!signal.aborted && (await this.applyNextChunk()));
     });
-    sweeps.every(FORGET_IMPORTS, FORGET_MS, () => database.query(FORGET, [retentionDays]));
+    sweeps.every(FORGET_IMPORTS, FORGET_MS, () =>
+      database.query(FORGET, [Math.max(config.retentionDays, IMPORT_LIMITS.againDays)]),
+    );
   }
 
   /** False when there is nothing to do. */
   async applyNextChunk(): Promise<boolean> {
-    const [chunk] = await this.database.query<Chunk[]>(NEXT_CHUNK);
+    const [chunk] = await this.database.query<QueuedChunk[]>(NEXT_CHUNK);
     if (!chunk) return false;
     try {
-      const { applied, skipped, remarks } = await this.apply(chunk);
-      await this.database.query(RECORD_OUTCOME, [
-        chunk.id,
-        chunk.number,
-        applied,
-        skipped,
-        JSON.stringify(remarks),
-      ]);
+      await this.record(chunk, await this.apply(chunk));
     } catch (err) {
       if (asFailure(err)) throw err;
       this.log.error({ err, importId: chunk.id, chunk: chunk.number }, 'a chunk of an import failed');
       await this.database.query(COUNT_FAULT, [chunk.id]);
-      await this.database.query(GIVE_UP, [chunk.id]);
+      await this.database.query(GIVE_UP, [chunk.id, STOPPED.message, JSON.stringify(causesOf([STOPPED]))]);
     }
     return true;
   }
 
-  private async apply(chunk: Chunk): Promise<ChunkOutcome> {
+  private async apply(chunk: QueuedChunk): Promise<Outcome> {
     const key = chunkKey(chunk.id, chunk.number);
-    const outcome = await this.engine.run(applyChunk(chunk), {
+    const outcome = await this.engine.run(importChunk(chunk), {
       client: chunk.client,
       idempotency: { key, fingerprint: '' },
     });
     if (outcome instanceof Refusal) throw new Error(`unexpected refusal: ${outcome.detail}`);
     return outcome.result;
+  }
+
+  /** Stock may have changed since the file was checked, so a line can still be refused. */
+  private async record({ id, number, lines, isLast }: QueuedChunk, outcome: Outcome): Promise<void> {
+    const { applied, skipped, unapplied = [], remarks = [] } = outcome;
+    let found: Record<'problems' | 'notes', Remark[]> = { problems: [], notes: [] };
+    let causes: (string | null)[] = [null, null];
+    if (unapplied.length + remarks.length > 0) {
+      const [stored] = await this.database.query<[Pick<ImportDto, 'notes' | 'problems' | 'columns'>]>(
+        CAUSES,
+        [id],
+      );
+      const each = unapplied.map(([index, why]) =>
+        remarksOnUnapplied(lines[index]!, why, stored.columns, false),
+      );
+      found = { problems: each.flatMap((it) => it.problems), notes: each.flatMap((it) => it.notes) };
+      for (const { isProblem, row, message } of remarks) {
+        found[isProblem ? 'problems' : 'notes'].push(ofFile('other', message, { row }));
+      }
+      causes = (['notes', 'problems'] as const).map((kind) =>
+        JSON.stringify(causesOf(found[kind], stored[kind])),
+      );
+    }
+    await this.database.query(RECORD_OUTCOME, [id, number, applied, skipped, asJson(found), ...causes]);
+    if (isLast) await this.database.query(DROP_APPLIED_ROWS, [id]);
   }
 }

@@ -36,7 +36,7 @@ export class ImportsController {
   create(
     @Query() query: ImportQuery,
     @CurrentCaller() caller: Caller,
-    @Req() { body, headers }: FastifyRequest,
+    @Req() { body, headers, socket }: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
     if (!(body instanceof Readable) || headers['content-type']?.startsWith('multipart/')) {
@@ -47,7 +47,7 @@ export class ImportsController {
     }
     if (query.dryRun) void reply.code(200);
     return this.imports.submit(
-      { bytes: body, length: Number(headers['content-length'] ?? 0) },
+      { bytes: body, length: Number(headers['content-length'] ?? 0), drop: () => socket.destroy() },
       query,
       caller,
     );
@@ -88,5 +88,21 @@ export class ImportsController {
   })
   remarks(@Param('id') id: string, @Query() query: ImportRemarksQuery) {
     return this.queries.remarks(id, query);
+  }
+
+  @Get(':id/rejected.csv')
+  @Route({
+    id: 'exportRejectedRows',
+    summary: 'The rows that an import did not apply, ready to mend and send',
+    scopes: ['read'],
+    params: IdParams,
+    returns: 'text/csv',
+  })
+  async rejected(@Param('id') id: string, @Res({ passthrough: true }) reply: FastifyReply) {
+    const csv = await this.queries.rejected(id);
+    void reply
+      .type('text/csv; charset=utf-8')
+      .header('content-disposition', 'attachment; filename="rejected.csv"');
+    return csv;
   }
 }

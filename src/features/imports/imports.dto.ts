@@ -45,7 +45,9 @@ export class ImportQuery {
     'must be "now" or an instant such as 2031-03-31T10:00:00Z',
     (it: string) => it === 'now' || isInstant(it),
   )
-  @About('When the counts were true: an instant, or `now`. `set` needs it for rows with no `as_of`.')
+  @About(
+    'When the counts were true, or the goods came: an instant, or `now`. `set` needs it for rows with no `as_of`.',
+  )
   asOf?: string;
 
   @Default(false) @Flag() @About('Check the file and show what would change.') dryRun!: boolean;
@@ -99,7 +101,7 @@ export class ImportQuery {
   @Optional()
   @List(null, 0, 1_000)
   @Name(500, { each: true })
-  @About('`Word in the file=active`, `=quarantined` or `=recalled`.')
+  @About('`Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`.')
   statusMap?: string[];
 
   @Optional()

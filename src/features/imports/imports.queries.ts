@@ -1,21 +1,19 @@
+import type { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
-import { REMARK_COLUMNS } from './checking/remarks.sql.js';
-import { IMPORT_LIMITS } from './import-limits.js';
+import { REMARK_COLUMNS } from './checking/remark-log.js';
 import type { Findings, ImportDto, ImportProgressDto, ImportRemarksQuery } from './imports.dto.js';
-import { ungrouped } from './reading/remarks.js';
-import type { ImportRemarkDto } from './remarks.dto.js';
+import { rejectedCsv, type StoredLayout } from './rejected-rows.js';
+import type { ImportRowRemarkDto } from './remarks.dto.js';
 
 const instant = (column: string) => `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
 const PROGRESS = `
-  id, status, mode, client, NULL AS reference, NULL AS "fileName", 0 AS rejected, ${instant('created_at')} AS "createdAt", ${instant('finished_at')} AS "finishedAt",
+  id, status, mode, client, reference, file_name AS "fileName", rejected, ${instant('created_at')} AS "createdAt", ${instant('finished_at')} AS "finishedAt",
   (findings->>'rows')::int AS rows, applied, skipped, coalesce(100 * chunks_done / nullif(chunks, 0), 100) AS percent,
   note_count AS "noteCount", problem_count AS "problemCount"`;
-
-const ONE = `SELECT ${PROGRESS}, findings FROM stockhold.imports WHERE id = $1`;
 
 const NEWEST = `
   SELECT ${PROGRESS} FROM stockhold.imports
@@ -30,17 +28,14 @@ const REMARKS = `
 export class ImportsQueries {
   constructor(private readonly database: Database) {}
 
-  async progress(id: string): Promise<ImportProgressDto & Findings> {
-    const [found] = await this.database.query<(ImportProgressDto & { findings: Findings })[]>(ONE, [id]);
-    if (!found) throw new Failure('not_found', 'No import has that id. A dry run is not stored.');
-    const { findings, ...progress } = found;
-    return { ...progress, ...findings };
+  async get(id: string): Promise<ImportDto> {
+    type Stored = Omit<ImportDto, keyof Findings> & { findings: Findings };
+    const { findings, ...rest } = await this.one<Stored>(id, `${PROGRESS}, notes, problems, findings`);
+    return { ...rest, ...findings };
   }
 
-  async get(id: string): Promise<ImportDto> {
-    const first = async (kind: ImportRemarksQuery['kind']) =>
-      (await this.remarksPage(id, { kind, limit: IMPORT_LIMITS.listedRemarks })).data;
-    return { ...(await this.progress(id)), notes: await first('notes'), problems: await first('problems') };
+  progress(id: string): Promise<ImportProgressDto> {
+    return this.one(id, PROGRESS);
   }
 
   async list({ cursor, limit }: PageQuery): Promise<Page<ImportProgressDto>> {
@@ -51,18 +46,26 @@ export class ImportsQueries {
     return pageOf(imports, limit, ({ id }) => [id]);
   }
 
-  async remarks(id: string, query: ImportRemarksQuery): Promise<Page<ImportRemarkDto>> {
-    await this.progress(id);
-    return this.remarksPage(id, query);
+  async remarks(id: string, { kind, cursor, limit }: ImportRemarksQuery): Promise<Page<ImportRowRemarkDto>> {
+    await this.one(id, 'id');
+    const values = [id, kind === 'problems', keyIn(cursor, ['number'])?.[0] ?? 0, limit + 1];
+    const found = await this.database.query<(ImportRowRemarkDto & { id: number })[]>(REMARKS, values);
+    const { data, nextCursor } = pageOf(found, limit, (remark) => [remark.id]);
+    return { data: data.map(({ id: _, ...remark }) => remark), nextCursor };
   }
 
-  private async remarksPage(
-    id: string,
-    { kind, cursor, limit }: ImportRemarksQuery,
-  ): Promise<Page<ImportRemarkDto>> {
-    const values = [id, kind === 'problems', keyIn(cursor, ['number'])?.[0] ?? 0, limit + 1];
-    const found = await this.database.query<(ImportRemarkDto & { id: number })[]>(REMARKS, values);
-    const { data, nextCursor } = pageOf(found, limit, (remark) => [remark.id]);
-    return { data: data.map(ungrouped), nextCursor };
+  async rejected(id: string): Promise<Readable> {
+    const { layout } = await this.one<{ layout: StoredLayout | null }>(id, 'layout');
+    if (!layout) throw new Failure('not_found', 'The release that took this import did not keep its rows.');
+    return rejectedCsv(this.database.manager, id, layout);
+  }
+
+  private async one<Row>(id: string, columns: string): Promise<Row> {
+    const [found] = await this.database.query<Row[]>(
+      `SELECT ${columns} FROM stockhold.imports WHERE id = $1`,
+      [id],
+    );
+    if (!found) throw new Failure('not_found', 'No import has that id. A dry run is not stored.');
+    return found;
   }
 }

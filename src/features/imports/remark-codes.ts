@@ -1,6 +1,5 @@
-/** What a problem or a note is about. Programs rely on these, so none is ever renamed. */
-export const REMARK_CODES = [
-  // Problems of the whole file.
+/** Problems of the whole file, which `skipInvalid` does not pass over. */
+export const FILE_PROBLEMS = [
   'unreadable_file',
   'wrong_encoding',
   'several_sheets',
@@ -16,6 +15,11 @@ export const REMARK_CODES = [
   'unread_directions',
   'rows_differ',
   'already_applied',
+] as const;
+
+/** What a problem or a note is about. Programs rely on these, so none is ever renamed. */
+export const REMARK_CODES = [
+  ...FILE_PROBLEMS,
   // Problems of rows.
   'shifted_row',
   'bad_code',

@@ -1,4 +1,5 @@
-import { open } from 'node:fs/promises';
+import { open, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { CLI, resultOf, withApp } from './with-app.js';
 
@@ -25,6 +26,17 @@ export function registerImportCommand(program: Command): void {
     .option('--location <code>', 'for rows that name none (default: main)')
     .option('--column <heading=field>', 'say what a column holds; repeatable', collect)
     .option('--location-map <name=code>', 'say which location a name means; repeatable', collect)
+    .option('--status-map <word=status>', 'say what a status means; repeatable', collect)
+    .option('--undated-lots', 'new lots that the file does not date never expire')
+    .option('--fill-down', 'a blank SKU or location is that of the row above')
+    .option(
+      '--similar-skus <same|different>',
+      "whether an unknown SKU that looks like an item's is that item",
+    )
+    .option('--reference <text>', 'of the delivery or count; the ledger shows it')
+    .option('--again <skip|apply>', 'what becomes of deliveries that an earlier import has applied')
+    .option('--rejected <file>', 'write the rows that were not applied to this CSV file')
+    .option('--date-cells <keep|swap>', 'for date cells whose day and month a spreadsheet may have swapped')
     .option('--date-format <order>', 'dmy, mdy or ymd')
     .option('--decimal <point|comma>', 'the decimal mark, which settles 1.200')
     .option('--encoding <name>', 'of a text file, such as windows-1252 (default: utf-8)')
@@ -34,13 +46,17 @@ export function registerImportCommand(program: Command): void {
     .action(run);
 }
 
-async function run(path: string, { key, json, ...options }: { key?: string; json?: true }): Promise<void> {
+async function run(
+  path: string,
+  { key, json, rejected, ...options }: { key?: string; json?: true; rejected?: string },
+): Promise<void> {
   const [
     { fingerprintOf },
     { Failure },
     { validatorOf },
     { ImportQuery },
     { ImportsService },
+    { ImportsQueries },
     report,
     { follow },
   ] = await Promise.all([
@@ -49,6 +65,7 @@ async function run(path: string, { key, json, ...options }: { key?: string; json
     import('../../platform/validation/validator.js'),
     import('../../features/imports/imports.dto.js'),
     import('../../features/imports/imports.service.js'),
+    import('../../features/imports/imports.queries.js'),
     import('./import-report.js'),
     import('./import-progress.js'),
   ]);
@@ -58,6 +75,8 @@ async function run(path: string, { key, json, ...options }: { key?: string; json
   const file = path === '-' ? null : await open(path);
   const upload = { bytes: file?.createReadStream() ?? process.stdin, length: (await file?.stat())?.size };
   const caller = { ...CLI, idempotency: key ? { key, fingerprint: fingerprintOf(query) } : undefined };
+  // After the fingerprint: the same bytes under another name are the same request.
+  if (file) query.fileName = basename(path);
 
   await withApp(async (app) => {
     if (process.stderr.isTTY) console.error('Checking the file.');
@@ -73,6 +92,8 @@ async function run(path: string, { key, json, ...options }: { key?: string; json
     const result = query.dryRun ? resultOf(outcome) : await follow(app, resultOf(outcome));
     if (json) console.log(JSON.stringify(result));
     else report.printImport(result);
+    if (!query.dryRun && rejected)
+      await writeFile(rejected, await app.get(ImportsQueries).rejected(result.id));
     if (result.status === 'invalid' || result.status === 'failed') process.exitCode = 1;
   });
 }

@@ -1,87 +1,116 @@
-import type { EntityManager } from 'typeorm';
+import type { Engine } from '../../../engine/engine.js';
+import { readPlaces } from '../../../store/import-reads.js';
+import { causesOf } from '../causes.js';
 import { IMPORT_LIMITS } from '../import-limits.js';
-import type { Findings, ImportChangeDto, ImportDto, ImportQuery, ImportSummaryDto } from '../imports.dto.js';
-import { type Remark, ungrouped } from '../reading/remarks.js';
-import type { StockFile } from '../reading/stock-file.js';
-import { LocationNames, type Place } from './location-names.js';
-import * as plan from './plan.sql.js';
-import { ADD_REMARKS, COUNT_REMARKS, FIRST_REMARKS, NOTE_UNFINISHED } from './remarks.sql.js';
+import type { Findings, ImportColumnDto, ImportDto } from '../imports.dto.js';
+import type { Header } from '../reading/header-search.js';
+import { questionsAbout } from '../reading/questions.js';
+import { excerpt, ofFile, quoted, type Remark } from '../reading/remarks.js';
+import { type ReadOptions, readRows } from '../reading/stock-file.js';
+import { textOf } from '../reading/table.js';
+import type { Check } from './check.js';
+import { checkDeliveries } from './deliveries.js';
+import { findLeftOut, noteKept, spareDoubtful } from './left-out.js';
+import { gatherLines, remarkOnLines } from './lines.js';
+import { LocationNames } from './location-names.js';
+import { NO_CHANGES, Preview } from './preview.js';
 import { stage } from './staging.js';
+import { checkUnknownSkus } from './unknown-skus.js';
 
-export interface CheckedFile {
+export interface CheckedFile extends Pick<ImportDto, 'notes' | 'problems' | 'skipped' | 'rejected'> {
   findings: Findings;
-  remarks: Pick<ImportDto, 'notes' | 'problems' | 'noteCount' | 'problemCount'>;
-  skipped: number;
-  /** Balances to write. */
-  lines: number;
+  chunks: number;
 }
 
-const PLACES = 'SELECT code, name, time_zone AS "timeZone" FROM stockhold.locations';
+const UNFINISHED = 'SELECT FROM stockhold.imports WHERE finished_at IS NULL LIMIT 1';
 
 /**
- * Checks the rows against each other and against the stock, in the database so that memory stays flat.
- * It locks nothing. The temporary tables `plan` and `remarks` last until the transaction ends.
+ * Checks the rows against each other in the database, so that memory stays flat, and against the stock by a
+ * dry run of the import itself. It locks no stock. Its temporary tables last until the transaction ends.
  */
 export async function checkFile(
-  transaction: EntityManager,
-  file: StockFile,
-  query: ImportQuery,
-  { asOf, leaseToken }: { asOf: Date | null; leaseToken: string | undefined },
+  check: Check,
+  header: Header,
+  options: ReadOptions,
+  engine: Engine,
 ): Promise<CheckedFile> {
-  const names = new LocationNames(await transaction.query<Place[]>(PLACES), query);
-  const rows = await stage(transaction, file, names);
-
-  const { columns, single, headerRow } = file.layout;
-  const options = {
-    counting: query.mode === 'set',
-    as_of: asOf,
-    create_items: query.createItems,
-    zero_missing: query.missing === 'zero',
-    lease_tokens: leaseToken?.split(',').map((token) => token.trim()) ?? [],
-    most: IMPORT_LIMITS.maxQuantity,
-    headings: columns.map(({ heading }) => heading),
-    sku_heading: single.sku?.heading,
-    lot_heading: single.lot?.heading,
-    expiry_heading: single.expires_on?.heading,
-    as_of_heading: single.as_of?.heading,
-  };
-  await transaction.query(plan.CREATE_OPTIONS, [JSON.stringify(options)]);
-  for (const step of [
-    'ANALYZE options',
-    NOTE_UNFINISHED,
-    plan.CREATE_PLAN,
-    plan.CREATE_MISSING,
-    plan.REFUSE_DOUBLED_SERIALS,
-    ADD_REMARKS,
-  ]) {
-    await transaction.query(step);
+  const { transaction, query, layout, log } = check;
+  const names = new LocationNames(await readPlaces(transaction), query);
+  const { format, sheet } = header.table;
+  const shape = { format, sheet, headerRow: layout.headerRow, columns: columnsOf(header) };
+  if (layout.problem) {
+    const findings = { ...shape, rows: 0, locations: [], summary: NO_CHANGES, changes: [] };
+    return { findings, notes: [], problems: causesOf([layout.problem]), skipped: 0, rejected: 0, chunks: 0 };
   }
 
-  const [{ toApply, lines, ...summary }] = await transaction.query<
-    [ImportSummaryDto & { toApply: number; lines: number }]
-  >(plan.SUMMARY);
-  const [counts] = await transaction.query<[{ noteCount: number; problemCount: number }]>(COUNT_REMARKS);
-  const first = (problems: boolean) =>
-    transaction.query<Remark[]>(FIRST_REMARKS, [problems, IMPORT_LIMITS.listedRemarks]);
+  const file = await readRows(header, options, IMPORT_LIMITS);
+  const rows = await stage(check, file, names);
+  await checkUnknownSkus(check);
+  if (query.mode === 'add') await checkDeliveries(check, rows);
+  await log.add({ problems: [], notes: await notesOnFile(check) });
+  const differences = await file.differences(await gatherLines(check));
+  await remarkOnLines(check, differences.size > 0);
+  const missing = await findLeftOut(check);
+  await spareDoubtful(check);
+
+  let previewing: Check;
+  let preview: Preview;
+  do {
+    previewing = { ...check, log: await log.forPreview() };
+    preview = await Preview.of(previewing, engine);
+  } while (await spareDoubtful(previewing));
+  await noteKept(previewing);
+
+  const { problems, notes } = previewing.log;
+  const met = new Set(problems.list().map(({ code }) => code));
+  const questions = questionsAbout(file.unread, {
+    layout,
+    counting: query.mode === 'set',
+    newItems: preview.summary.newItems > 0 || met.has('unknown_sku') || met.has('undated_lot'),
+    undatedLots: met.has('undated_lot'),
+    isOtherLocation: (name) => names.isOther(name),
+    differences,
+  });
+  for (const { samples, count } of questions) problems.addSamples(samples, count);
+  // One cause is one problem: the unread column is why the lots have no date.
+  const asksForDates = questions.some(({ samples }) => samples[0]?.code === 'unread_dates');
+
   return {
     findings: {
-      format: file.format,
-      sheet: file.sheet,
-      headerRow,
+      ...shape,
       rows,
-      columns: columns
-        .filter(({ heading }) => heading !== '')
-        .map(({ heading, field, location }) => ({ heading, field, location, samples: [] })),
       locations: names.understood(),
-      summary,
-      changes: await transaction.query<ImportChangeDto[]>(plan.FIRST_CHANGES, [IMPORT_LIMITS.listedChanges]),
+      summary: { ...preview.summary, missing },
+      changes: preview.changes,
     },
-    remarks: {
-      ...counts,
-      notes: (await first(false)).map(ungrouped),
-      problems: (await first(true)).map(ungrouped),
-    },
-    skipped: rows - toApply,
-    lines,
+    notes: notes.list(),
+    problems: problems.list().filter(({ code }) => !(asksForDates && code === 'undated_lot')),
+    skipped: rows - preview.applied,
+    rejected: await log.rejectedRows(),
+    chunks: preview.chunks,
   };
+}
+
+function columnsOf({ layout, below }: Header): ImportColumnDto[] {
+  return layout.columns.flatMap(({ index, heading, named, field, location }) => {
+    const texts = new Set(below.map(({ cells }) => excerpt(textOf(cells[index]), 60)).filter(Boolean));
+    return named || texts.size > 0 ? { heading, field, location, samples: [...texts].slice(0, 3) } : [];
+  });
+}
+
+async function notesOnFile({ transaction, layout, query }: Check): Promise<Remark[]> {
+  const notes: Remark[] = [];
+  if ((await transaction.query<unknown[]>(UNFINISHED)).length > 0) {
+    const message =
+      'An earlier import is still being applied, so this file was checked without some of its changes.';
+    notes.push(ofFile('earlier_import', message));
+  }
+  const net = layout.counts.flat().find(({ field }) => field !== 'on_hand');
+  if (net && query.mode === 'set') {
+    const what =
+      net.field === 'available' ? 'held and committed units and safety stock' : 'the units of paid orders';
+    const message = `${quoted(net.heading)} leaves out ${what}, so those are added to it.`;
+    notes.push(ofFile('net_figure', message, { column: net.heading }));
+  }
+  return notes;
 }

@@ -2,13 +2,11 @@ import { MAIN_LOCATION } from '../../../inventory/records.js';
 import { invalidField, quoted, Refusal } from '../../../refusal.js';
 import { LIMITS } from '../../../limits.js';
 import { Failure } from '../../../platform/failure.js';
+import type { Place } from '../../../store/import-reads.js';
 import type { ImportLocationDto, ImportQuery } from '../imports.dto.js';
 
-export interface Place {
-  code: string;
-  name: string | null;
-  timeZone: string;
-}
+/** Offered for a name that is not known. */
+const OFFERED = 20;
 
 const loosely = (name: string) => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
@@ -40,15 +38,27 @@ export class LocationNames {
     if (name === '') return this.fallback;
     let place = this.seen.get(name);
     if (place === undefined) {
-      const spelling = loosely(name);
-      place = this.mapped.get(spelling) ?? this.byCode.get(name) ?? this.bySpelling.get(spelling) ?? null;
+      place = this.lookUp(name);
       if (this.seen.size < LIMITS.locations) this.seen.set(name, place);
     }
     return place;
   }
 
+  isOther(name: string): boolean {
+    return (this.lookUp(name) ?? this.fallback) !== this.fallback;
+  }
+
+  codes(): string[] {
+    return [...new Set([this.fallback.code, ...this.byCode.keys().take(OFFERED)])];
+  }
+
   understood(): ImportLocationDto[] {
     return Array.from(this.seen, ([name, place]) => ({ name, code: place?.code ?? null }));
+  }
+
+  private lookUp(name: string): Place | null {
+    const spelling = loosely(name);
+    return this.mapped.get(spelling) ?? this.byCode.get(name) ?? this.bySpelling.get(spelling) ?? null;
   }
 
   private coded(code: string): Place {

@@ -5,8 +5,8 @@ export const FIELDS = [
   'bin',
   'lot',
   'expires_on',
-  'on_hand',
   'status',
+  'on_hand',
   'available',
   'uncommitted',
   'unavailable',
@@ -17,16 +17,24 @@ export const FIELDS = [
 
 export type Field = (typeof FIELDS)[number];
 
+/** What a row's figure takes in: all units, those free to sell, or all but those of paid orders. */
+export type CountField = 'on_hand' | 'available' | 'uncommitted';
+
+export const isCount = (field: Field | null): field is CountField =>
+  field === 'on_hand' || field === 'available' || field === 'uncommitted';
+
+/** What a heading says of its figures. `book` is what another system believed; `plain` could be anything. */
+export type CountKind = 'new' | 'counted' | 'delivered' | 'plain' | 'book' | 'available' | 'vague';
+
 export interface Meaning {
   field: Field;
   /** Among a file's columns for one purpose the lowest rank is read. A tie is for the user to settle. */
   rank: number;
-  /** A "new count" column: where it is blank, the column ranked next gives the figure. */
-  optional: boolean;
+  kind?: CountKind;
 }
 
-/** Every heading that is understood without a mapping, the most telling first. */
-const NAMES: [field: Field, headings: string, optional?: true][] = [
+/** The headings that need no mapping, the most telling first. Any other column is judged by what it holds. */
+const NAMES: [field: Field, headings: string, kind?: CountKind][] = [
   ['sku', 'sku, skus, sku code, variant sku, product sku, item sku, seller sku, stock keeping unit'],
   ['sku', 'item code, product code, stock code, article code, internal reference, default code'],
   [
@@ -45,26 +53,38 @@ const NAMES: [field: Field, headings: string, optional?: true][] = [
   ['location', 'location, location name, warehouse name, stock location'],
   ['location', 'store, site, branch, depot'],
 
-  ['bin', 'bin, bin name, bin location, bin code, bin number'],
-  ['bin', 'shelf, shelf location'],
-  ['bin', 'rack'],
+  ['bin', 'bin, bin name, bin location, bin code, bin number, shelf, shelf location, rack, aisle'],
+  ['bin', 'pallet, pallet id, pallet no, pallet number, sscc, invoice, invoice no, invoice number'],
 
   ['lot', 'lot, lot number, lot no, lot code, lot id, lot/serial number, lot/serial, lot/batch, batch/lot'],
-  ['lot', 'batch, batch number, batch no, batch code, batch id'],
+  ['lot', 'batch, batch number, batch no, batch code, batch id, b no, chargennummer'],
   ['lot', 'serial, serial number, serial no'],
 
   ['expires_on', 'expires on, expires, expires at, expiry, expiry date, expiration, expiration date'],
   ['expires_on', 'exp, exp date, expire date, date of expiry, lot expiry, batch expiry, use by, use by date'],
   ['expires_on', 'best before, best before date, bbd'],
+  ['expires_on', 'valid until, exp dt, expiry dt, best before end, bbe, mhd, verfallsdatum'],
 
-  ['on_hand', 'on hand new, new quantity', true],
-  ['on_hand', 'physical qoh, physical count, physical quantity, counted, counted quantity, counted qty'],
-  ['on_hand', 'on hand, on hand current, on hand quantity, on hand qty, quantity on hand, qty on hand, qoh'],
-  ['on_hand', 'stock on hand, soh, current quantity, current stock'],
-  ['on_hand', 'quantity, qty, count, stock, stock quantity, stock qty, stock level, stock count, inventory'],
-  ['available', 'available, available not editable, available quantity, available qty, available stock'],
-  ['available', 'quantity available, qty available, variant inventory qty, salable quantity'],
-  ['on_hand', 'units, in stock'],
+  ['status', 'lot status, batch status, quality status, qc status'],
+  ['status', 'status, stock status, inventory status, is_in_stock'],
+
+  ['on_hand', 'on hand new, new quantity', 'new'],
+  ['on_hand', 'physical qoh, physical count, physical quantity, physical qty, count', 'counted'],
+  ['on_hand', 'counted, counted quantity, counted qty, qty counted, inventoried quantity', 'counted'],
+  ['on_hand', 'received, received quantity, received qty, quantity received, qty received', 'delivered'],
+  ['on_hand', 'delivered, delivered quantity, delivered qty, quantity delivered, qty delivered', 'delivered'],
+  ['on_hand', 'on hand, on hand current, on hand quantity, on hand qty, quantity on hand', 'book'],
+  ['on_hand', 'qty on hand, qoh, stock on hand, soh, current quantity, current qty, current stock', 'book'],
+  ['on_hand', 'stock, stock quantity, stock qty, stock level, stock count, inventory', 'book'],
+  ['on_hand', 'quantity, qty', 'plain'],
+  ['available', 'available, available not editable, available quantity, available qty', 'available'],
+  ['available', 'available stock, quantity available, qty available, salable quantity', 'available'],
+  ['available', 'variant inventory qty, inventory quantity', 'available'],
+  ['on_hand', 'units, in stock', 'vague'],
+
+  ['unavailable', 'unavailable, unavailable not editable'],
+  ['committed', 'committed, committed not editable'],
+  ['difference', 'difference, inventory diff quantity'],
 
   ['as_of', 'as of, counted at, count time'],
 ];
@@ -78,9 +98,9 @@ export function headingKey(heading: string): string {
 }
 
 const MEANINGS = new Map<string, Meaning[]>();
-NAMES.forEach(([field, headings, optional = false], rank) => {
+NAMES.forEach(([field, headings, kind], rank) => {
   for (const key of headings.split(',').map(headingKey)) {
-    MEANINGS.set(key, [...(MEANINGS.get(key) ?? []), { field, rank, optional }]);
+    MEANINGS.getOrInsert(key, []).push({ field, rank, kind });
   }
 });
 
@@ -91,11 +111,5 @@ export function meaningsOf(heading: string): Meaning[] {
   return MEANINGS.get(headingKey(bare)) ?? [];
 }
 
-/** Under the heading "Product", Odoo writes `[FURN_7800] Desk`. */
-export const CODE_AND_NAME = /^\[([^\]]+)\] (.+)$/s;
-
-/** Square names the location in the heading. */
-export const COUNT_AT_LOCATION = /^((?:current|new)[\s_]+quantity)[\s_]+(\S.*)$/i;
-
-/** In Shopify's oldest layout every column after these is a location, holding what is available there. */
-export const BEFORE_LOCATION_COLUMNS = /^(handle|title|option\d(name|value)|sku|hscode|coo)$/;
+/** The column that `rejected.csv` adds. It is never read, so that the file can be sent back as it is. */
+export const PROBLEM_HEADING = 'import_problem';

@@ -1,4 +1,4 @@
-import { BadValue, quoted } from './remarks.js';
+import { BadValue, choicesOf, quoted, spelled } from './remarks.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -87,24 +87,45 @@ export function dateOrderShownBy(text: string): DateOrder | undefined {
   return orders.length === 1 ? orders[0] : undefined;
 }
 
+/** For a column whose heading does not tell. `12.50` could be a month of 2050, but is far likelier a price. */
+export function looksLikeDate(text: string): boolean {
+  if (!/\d\d/.test(text) || /^\d+[.,]\d{1,3}$/.test(text)) return false;
+  const found = readings(text);
+  return typeof found === 'object' ? Object.values(found).some(Boolean) : found !== undefined;
+}
+
 export function readDate(text: string, order: DateOrder | undefined): string | BadValue {
   const found = readings(text) ?? {};
   if (typeof found === 'string') return found;
   const orders = likelyOrders(text, found);
   const dates = [...new Set(orders.map((likely) => found[likely]))];
   if (!order && dates.length > 1) {
+    const choices = choicesOf('dateFormat', ...orders);
     return new BadValue(
+      'ambiguous_date',
       `${quoted(text)} could be ${dates.join(' or ')}, and the file does not settle which. ` +
-        `Say which with the option ${orders.map((likely) => `dateFormat=${likely}`).join(' or ')}.`,
+        `Say which with the option ${spelled(choices)}.`,
+      choices,
     );
   }
   const date = order ? found[order] : dates[0];
   if (date) return date;
-  if (dates.length > 0) return new BadValue(`${quoted(text)} is not a date with dateFormat=${order}.`);
+  if (dates.length > 0)
+    return new BadValue('bad_date', `${quoted(text)} is not a date with dateFormat=${order}.`);
   const remedy = /^\d{5}$/.test(text)
     ? "If it is a spreadsheet's number for one, format the column as dates."
     : "Write it as YYYY-MM-DD, or as YYYY-MM for a month's last day.";
-  return new BadValue(`${quoted(text)} is not a date. ${remedy}`);
+  return new BadValue('bad_date', `${quoted(text)} is not a date. ${remedy}`);
+}
+
+/** A spreadsheet makes 1900 of a small number and 1931 of `03/31`. 9999 is how many systems say "never". */
+export function readExpiry(text: string, order: DateOrder | undefined): string | BadValue {
+  const date = readDate(text, order);
+  if (date instanceof BadValue || /^(20|9999)/.test(date)) return date;
+  return new BadValue(
+    'damaged_date',
+    `${quoted(text)} is in the year ${date.slice(0, 4)}, which cannot be meant. Enter the date again.`,
+  );
 }
 
 /** RFC 3339, except that the offset is left out where the text has none: that is the location's own time. */
@@ -117,7 +138,8 @@ export function readInstant(text: string, order: DateOrder | undefined): string 
   const validOffset = !offset || /^.(0\d|1[0-4]):?([0-5]\d)?$/.test(offset);
   if (!(hour < 24 && Number(minutes) < 60 && Number(seconds) < 60 && validOffset)) {
     return new BadValue(
-      `${quoted(text)} needs a time of day, such as ${date} 08:00, to tell which sales came after the count.`,
+      'bad_time',
+      `${quoted(text)} needs a time of day, such as ${date} 08:00, to tell what came before it and what after.`,
     );
   }
   return `${date}T${pad(hour)}:${minutes}:${seconds}${fraction.replace(',', '.')}${offset ?? (utc ? 'Z' : '')}`;

@@ -1,30 +1,29 @@
-import { createReadStream } from 'node:fs';
 import { TextDecoder } from 'node:util';
 import Papa from 'papaparse';
-import { quoted, UnreadableFile } from './remarks.js';
-import type { Source, TableRow } from './table.js';
+import { choicesOf, quoted, UnreadableFile } from './remarks.js';
+import { type Spool, slicesOf } from './spool.js';
+import { LONGEST_ROW, type Table, type TableRow } from './table.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
-const SLICE_BYTES = 32 * 1024;
-/** An unclosed quote makes the rest of the file one row; this stops it from filling memory. */
-const LONGEST_ROW = 1024 * 1024;
+const WRONG_ENCODING = {
+  code: 'wrong_encoding' as const,
+  choices: choicesOf('encoding', 'windows-1252', 'utf-16le'),
+};
 
 /** Offers the text split at each separator. The right one is the one that yields known headings. */
-export function openDelimited(path: string, encoding: string): Source {
-  return {
-    tables: SEPARATORS.map((separator) => ({
-      format: 'csv',
-      sheet: null,
-      rows: () => split(decode(path, encoding), separator),
-    })),
-    close() {},
-  };
+export function openDelimited(file: Spool, encoding: string): Table[] {
+  return SEPARATORS.map((separator) => ({
+    format: 'csv',
+    sheet: null,
+    rows: () => split(decode(file, encoding), separator),
+  }));
 }
 
-async function* decode(path: string, encoding: string): AsyncGenerator<string> {
+async function* decode(file: Spool, encoding: string): AsyncGenerator<string> {
   const notText = new UnreadableFile(
     `The file is not ${encoding} text. Save it as "CSV UTF-8" or XLSX, or name its character set with the ` +
       'encoding option, such as encoding=windows-1252 or encoding=utf-16le.',
+    WRONG_ENCODING,
   );
   let decoder: TextDecoder;
   try {
@@ -32,6 +31,7 @@ async function* decode(path: string, encoding: string): AsyncGenerator<string> {
   } catch {
     throw new UnreadableFile(
       `Unknown encoding ${quoted(encoding)}. Try windows-1252, shift_jis or utf-16le.`,
+      WRONG_ENCODING,
     );
   }
   const textOf = (bytes?: Buffer) => {
@@ -43,8 +43,7 @@ async function* decode(path: string, encoding: string): AsyncGenerator<string> {
     }
     throw notText;
   };
-  for await (const bytes of createReadStream(path, { highWaterMark: SLICE_BYTES }))
-    yield textOf(bytes as Buffer);
+  for await (const bytes of slicesOf(file)) yield textOf(bytes);
   yield textOf();
 }
 
@@ -71,7 +70,7 @@ async function* split(slices: AsyncIterable<string>, separator: string): AsyncGe
       throw new UnreadableFile(
         'A cell opens with a quotation mark that is not closed at its end, or the row is longer than 1 MB. ' +
           'Enclose the whole cell in quotation marks and double those inside it.',
-        rowsBefore + 1,
+        { row: rowsBefore + 1 },
       );
     }
   }

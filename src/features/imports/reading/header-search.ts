@@ -1,12 +1,20 @@
-import { meaningsOf } from './column-names.js';
-import { type ColumnMapping, type Layout, layoutOf } from './layout.js';
-import { quoted, UnreadableFile } from './remarks.js';
+import { type Layout, layoutOf, type LayoutOptions } from './layout.js';
+import { choicesOf, ofFile, quoted, type Remark, spelled, UnreadableFile } from './remarks.js';
 import { type Table, type TableRow, textOf } from './table.js';
 
 /** Titles and instructions above the headings take a few rows, not more. */
-export const MOST_TITLE_ROWS = 50;
+const MOST_TITLE_ROWS = 50;
 /** Far more than any export has, and few enough to weigh without holding up requests. */
 const MOST_HEADINGS = 2_000;
+const LISTED_HEADINGS = 30;
+const NUMBER = /^[-+]?[\d.,]+$/;
+
+export interface Header {
+  table: Table;
+  layout: Layout;
+  /** The first rows under the headings. */
+  below: TableRow[];
+}
 
 async function topOf(table: Table): Promise<{ rows: TableRow[]; failure?: UnreadableFile }> {
   const rows: TableRow[] = [];
@@ -23,39 +31,70 @@ async function topOf(table: Table): Promise<{ rows: TableRow[]; failure?: Unread
   }
 }
 
-/** Finds the one table, and the row in it, that has headings for a SKU and a count. */
-export async function findHeader(tables: Table[], mapping: ColumnMapping): Promise<[Table, Layout]> {
-  const found: [Table, Layout][] = [];
-  let likeliest: { row: TableRow; score: number } | undefined;
+/** Headings are words; a row of data, though a cell of it may read "Store", has numbers. */
+function likelihood({ columns }: Layout): number {
+  const named = columns.filter(({ named }) => named);
+  const words = named.filter(({ heading }) => !NUMBER.test(heading)).length;
+  const understood = named.filter(({ field }) => field !== null).length;
+  return words === named.length && words > 1 ? 1_000 + words + understood : named.length;
+}
+
+/** Finds the one table, and the row in it, that has headings for a SKU and a count; failing that, the likeliest. */
+export async function findHeader(tables: Table[], options: LayoutOptions): Promise<Header> {
+  const found: Header[] = [];
+  let likeliest: Header | undefined;
   let failure: UnreadableFile | undefined;
 
   for (const table of tables) {
     const top = await topOf(table);
     failure ??= top.failure;
-    for (const row of top.rows.filter(({ cells }) => cells.length <= MOST_HEADINGS)) {
-      const layout = layoutOf(row, mapping);
-      if (layout) {
-        if (table.format === 'csv') return [table, layout];
-        found.push([table, layout]);
+    const rows = top.rows.filter(({ cells }) => cells.length <= MOST_HEADINGS);
+    for (const [index, row] of rows.entries()) {
+      const below = rows.slice(index + 1);
+      // In text, a cell past the last heading is one that a stray separator has pushed there.
+      const width = Math.max(...(table.format === 'csv' ? [row] : rows).map(({ cells }) => cells.length));
+      const header = { table, below, layout: layoutOf(row, below, width, options) };
+      if (header.layout.single.sku && header.layout.counts.length > 0) {
+        if (table.format === 'csv') return header;
+        found.push(header);
         break;
       }
-      const headings = row.cells.map(textOf).filter(Boolean);
-      const score = headings.length + 100 * headings.filter((text) => meaningsOf(text).length > 0).length;
-      if (score > (likeliest?.score ?? 0)) likeliest = { row, score };
+      if (!likeliest || likelihood(header.layout) > likelihood(likeliest.layout)) likeliest = header;
     }
   }
 
   if (found.length > 1) {
-    const sheets = found.map(([{ sheet }]) => quoted(sheet ?? '')).join(', ');
-    throw new UnreadableFile(`Several sheets hold stock: ${sheets}. Choose one with the sheet option.`);
+    const sheets = found.map(({ table }) => table.sheet ?? '');
+    throw new UnreadableFile(
+      `Several sheets hold stock: ${sheets.map(quoted).join(', ')}. Choose one with the sheet option.`,
+      { code: 'several_sheets', choices: choicesOf('sheet', ...sheets) },
+    );
   }
   if (found[0]) return found[0];
   if (!likeliest) throw failure ?? new UnreadableFile('The file is empty.');
-  const headings = likeliest.row.cells.map(textOf).filter(Boolean).slice(0, 30);
-  throw new UnreadableFile(
-    `No row has headings for both a SKU and a count. Row ${likeliest.row.number} has ${headings.map(quoted).join(', ')}. ` +
-      'Head the two columns sku and on_hand, or map yours with the column option, such as ' +
-      'column=Artikel=sku and column=Bestand=on_hand.',
-    likeliest.row.number,
+  likeliest.layout.problem = unknownColumns(likeliest);
+  return likeliest;
+}
+
+function unknownColumns({ layout: { columns, single, counts, headerRow }, below }: Header): Remark {
+  const named = columns.filter(({ named }) => named).slice(0, LISTED_HEADINGS);
+  const unread = named.filter(({ field, answered }) => field === null && !answered);
+  const numeric = unread.filter(({ index }) => below.some(({ cells }) => NUMBER.test(textOf(cells[index]))));
+  const lacking = [
+    { what: 'the SKU', field: 'sku', among: single.sku ? undefined : unread },
+    { what: 'the count', field: 'on_hand', among: counts.length > 0 ? undefined : numeric },
+  ].filter(({ among }) => among);
+  const forms = choicesOf('column', ...lacking.map(({ field }) => `Heading=${field}`));
+  return ofFile(
+    'unknown_columns',
+    `No heading is known as that of ${lacking.map(({ what }) => what).join(' or ')}. ` +
+      `The headings seem to be ${named.map(({ heading }) => quoted(heading)).join(', ')}. ` +
+      `Say which it is with the option ${forms.map((form) => spelled([form])).join(' and ')}.`,
+    {
+      row: headerRow,
+      choices: lacking.flatMap(({ field, among = [] }) =>
+        choicesOf('column', ...among.map(({ heading }) => `${heading}=${field}`)),
+      ),
+    },
   );
 }

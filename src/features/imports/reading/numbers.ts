@@ -1,4 +1,4 @@
-import { BadValue, quoted } from './remarks.js';
+import { BadValue, choicesOf, quoted } from './remarks.js';
 import type { Cell } from './table.js';
 
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
@@ -34,16 +34,18 @@ export function readQuantity(cell: Cell, mark: DecimalMark | undefined, most: nu
   if (value instanceof BadValue) return value;
   if (value === undefined) {
     return new BadValue(
+      'bad_quantity',
       `${quoted(text)} is not a number. Give the count in digits, or leave the cell blank.`,
     );
   }
   if (!Number.isInteger(value)) {
     return new BadValue(
+      'bad_quantity',
       `${quoted(text)} is not a whole quantity. Round it, or count the item in a smaller unit.`,
     );
   }
-  return value > most
-    ? new BadValue(`${quoted(text)} is more than ${most}. Is this the right column?`)
+  return Math.abs(value) > most
+    ? new BadValue('bad_quantity', `${quoted(text)} is more than ${most}. Is this the right column?`)
     : value;
 }
 
@@ -53,7 +55,9 @@ function readNumber(text: string, mark: DecimalMark | undefined): number | BadVa
   if (point === undefined || comma === undefined || point === comma) return point ?? comma;
   if (mark) return { point, comma }[mark];
   return new BadValue(
+    'ambiguous_number',
     `${quoted(text)} is ${point} with a decimal point and ${comma} with a decimal comma, and the file does ` +
       'not settle which it uses. Say which with the option decimal=point or decimal=comma.',
+    choicesOf('decimal', ...DECIMAL_MARKS),
   );
 }

@@ -1,15 +1,18 @@
-import { CODE_AND_NAME, headingKey, meaningsOf } from './column-names.js';
-import { type DateOrder, readDate, readInstant } from './dates.js';
+import { PLACEHOLDER } from '../../../platform/spreadsheet-text.js';
+import type { RemarkCode } from '../remark-codes.js';
+import { type CellLimits, dateText, freeText, readCode } from './cells.js';
+import { type CountField, headingKey, meaningsOf } from './column-names.js';
+import { type DateOrder, readExpiry, readInstant } from './dates.js';
+import { hintsOf } from './heading-hints.js';
 import type { Column, Layout } from './layout.js';
+import { mappingKey } from './mappings.js';
 import { type DecimalMark, readQuantity } from './numbers.js';
-import { BadValue, quoted, type Remark } from './remarks.js';
-import {
-  FORMULA_ERROR,
-  PLACEHOLDER,
-  ROUNDED_NUMBER,
-  unguardText,
-} from '../../../platform/spreadsheet-text.js';
+import { CODE_AND_NAME } from './platforms.js';
+import { BadValue, choicesOf, excerpt, quoted, type Remark, spelled, WHOLE_ROW } from './remarks.js';
+import { remembering } from './remembering.js';
+import { ROW_STATUSES, type RowStatus, statusReader } from './statuses.js';
 import { type Cell, type TableRow, textOf } from './table.js';
+import { Totals } from './totals.js';
 
 /** What one row says about one balance. Absent text is ''. */
 export interface Entry {
@@ -23,201 +26,341 @@ export interface Entry {
   bin: string;
   lot: string;
   expiresOn: string | null;
+  /** The file or the caller says that a lot with no date has none. */
+  undated: boolean;
+  status: RowStatus | null;
   asOf: string | null;
   /** Null where the row gives none. The balance is still named, so it is not missing from the file. */
   quantity: number | null;
-  /** The quantity leaves out what is held and committed. */
-  available: boolean;
+  basis: CountField;
+  /** Units of the quantity that the other system's orders have taken. */
+  committed: number;
+  /** The row reads like a total, so it makes no item. */
+  maybeTotal: boolean;
+  /** A digest of the cells that are not read. */
+  rest: number;
   invalid: boolean;
 }
 
 export interface Batch {
-  rows: number;
+  /** With what was understood of a blank cell filled in, so that each row can stand alone. */
+  rows: TableRow[];
   entries: Entry[];
   problems: Remark[];
   notes: Remark[];
 }
 
-export interface RowRules {
+export interface RowRules extends CellLimits {
+  counting: boolean;
+  statuses: Map<string, RowStatus>;
   dateOrder: DateOrder | undefined;
+  dateCells: 'keep' | 'swap' | undefined;
+  halfConverted: Set<Column>;
   decimal: DecimalMark | undefined;
   /** Cells in a sound row of delimited text. Null for a workbook, where no stray separator can shift them. */
   width: number | null;
-  maxQuantity: number;
-  maxCodeLength: number;
-  maxNameLength: number;
+  fillDown: boolean;
+  emptiesMissing: boolean;
+  blankIsUndated: boolean;
+  restOf: (row: TableRow) => number;
 }
 
 /** Shopify writes "not stocked", and WooCommerce "parent" where a variation shares its parent's stock. */
 const NO_COUNT = /^(|not stocked|not tracked|parent|n\/?a|null|none|[-–—]+)$/i;
-const NO_DATE = /^(|n\/?a|null|none|never|no expiry|[-–—]+|0000-00-00)$/i;
-const TOTAL = /^(grand |sub-?)?totals?:?$/i;
-const REMEMBERED_DATES = 10_000;
+const NO_DATE = /^(n\/?a|null|none|never|no expiry|[-–—]+|0000-00-00)$/i;
+const FILL_DOWN = choicesOf('fillDown', 'true');
 
-/** Checks each row by itself. What takes other rows, or the catalogue, is checked in the database. */
+/** One row's cells, and what has been found wrong with them. */
+class Row {
+  readonly faults: Remark[] = [];
+
+  constructor(readonly source: TableRow) {}
+
+  text(column: Column | undefined): string {
+    return column ? textOf(this.source.cells[column.index]) : '';
+  }
+
+  remark(code: RemarkCode, column: Column | undefined, message: string, more?: Partial<Remark>): Remark {
+    const value = excerpt(this.text(column)) || null;
+    return { code, row: this.source.number, column: column?.heading ?? null, value, message, ...more };
+  }
+
+  refuse(column: Column | undefined, { code, message, choices }: BadValue, rejects = WHOLE_ROW): void {
+    this.faults.push(this.remark(code, column, message, { choices, rejects }));
+  }
+
+  read<T>(column: Column | undefined, blank: T, read: (cell: Cell) => T | BadValue): T {
+    const cell = column && this.source.cells[column.index];
+    if (!column || !cell) return blank;
+    const value = read(cell);
+    if (!(value instanceof BadValue)) return value;
+    this.refuse(column, value);
+    // Written out as text, what the spreadsheet made of the cell would pass for sound.
+    if (typeof cell === 'object' && /^(damaged|swapped)/.test(value.code))
+      this.source.cells[column.index] = '#VALUE!';
+    return blank;
+  }
+}
+
+/** Checks each row by itself and against the one above. What takes the whole file, or the stock, comes later. */
 export class RowReader {
   private readonly expiryOf: (text: string) => string | BadValue;
   private readonly instantOf: (text: string) => string | BadValue;
+  private readonly statusOf: (text: string) => RowStatus | BadValue;
   private readonly skuHoldsName: boolean;
+  private readonly totals: Totals;
+  /** The last row that had a SKU. */
+  private above: Row | undefined;
 
   constructor(
     private readonly layout: Layout,
     private readonly rules: RowRules,
   ) {
-    this.expiryOf = remembering((text) => readDate(text, rules.dateOrder));
+    const { sku, name, lot, location, status } = layout.single;
+    this.expiryOf = remembering((text) => readExpiry(text, rules.dateOrder));
     this.instantOf = remembering((text) => readInstant(text, rules.dateOrder));
-    this.skuHoldsName = headingKey(layout.single.sku?.heading ?? '') === 'product';
+    const heading = status?.heading ?? '';
+    const known = statusReader(heading, layout.platform.statusIsFlag ?? hintsOf(heading).sellable);
+    this.statusOf = remembering(
+      (text) => rules.statuses.get(mappingKey(text)) ?? known(text) ?? unknownStatus(text),
+    );
+    this.skuHoldsName = headingKey(sku!.heading) === 'product';
+    this.totals = new Totals(
+      sku!.index,
+      [name, lot, location].flatMap((column) => column?.index ?? []),
+    );
   }
 
   read(rows: TableRow[]): Batch {
-    const batch: Batch = { rows: rows.length, entries: [], problems: [], notes: [] };
-    for (const row of rows) this.readRow(row, batch);
+    const batch: Batch = { rows, entries: [], problems: [], notes: [] };
+    for (const row of rows) this.readRow(new Row(row), batch);
     return batch;
   }
 
-  private readRow({ number: row, cells }: TableRow, batch: Batch): void {
+  private readRow(row: Row, { entries, problems, notes }: Batch): void {
     const { single, counts } = this.layout;
-    const text = (column?: Column) => (column ? textOf(cells[column.index]) : '');
-    const note = (column: Column | undefined, message: string) =>
-      batch.notes.push({ row, column: column?.heading ?? null, message });
-
-    const skuText = text(single.sku);
-    if (skuText === '') {
-      note(single.sku, 'Skipped: the row has no SKU.');
+    const sources = counts.map((group) => group.find((column) => row.text(column) !== '') ?? group[0]!);
+    if (
+      sources.every((column) => repeats(column, row.text(column))) &&
+      meaningsOf(row.text(single.sku)).length > 0
+    ) {
+      notes.push(row.remark('heading_row', single.sku, 'Skipped: the row repeats the headings.'));
       return;
     }
-    const sources = counts.map((group) => group.find((column) => text(column) !== '') ?? group[0]);
-    if (sources.every((column) => repeats(column, text(column))) && meaningsOf(skuText).length > 0) {
-      note(single.sku, 'Skipped: the row repeats the headings.');
-      return;
-    }
-    if (TOTAL.test(skuText) && !text(single.name) && !text(single.location) && !text(single.lot)) {
-      note(single.sku, 'Skipped: the row is a total.');
+    const shifted = this.isShifted(row, sources);
+    const figures = sources.map((source) => (shifted ? null : this.figureIn(row, source)));
+    const verdict = this.totals.judge(row.source, typeof figures[0] === 'number' ? figures[0] : null);
+    if (verdict === 'total') {
+      notes.push(row.remark('total_row', single.sku, 'Skipped: the row is a total.'));
       return;
     }
 
-    const faults: Remark[] = [];
-    const checked = <T>(column: Column | undefined, fallback: T, read: (cell: Cell) => T | BadValue): T => {
-      const cell = column && cells[column.index];
-      if (!column || !cell) return fallback;
-      const value = read(cell);
-      if (!(value instanceof BadValue)) return value;
-      faults.push({ row, column: column.heading, message: value.message });
-      return fallback;
-    };
-    const code = (cell: Cell) => readCode(cell, this.rules.maxCodeLength);
-    const [, skuPart, namePart = ''] = (this.skuHoldsName ? CODE_AND_NAME.exec(skuText) : null) ?? [];
-    const sku = checked(single.sku, '', (cell) => code(skuPart ?? cell));
-    const lot = PLACEHOLDER.test(text(single.lot)) ? '' : checked(single.lot, '', code);
-    const location = checked(single.location, '', code);
-    const bin = freeText(text(single.bin), this.rules.maxCodeLength);
-    const name = freeText(text(single.name) || namePart, this.rules.maxNameLength);
-    const date = (read: typeof this.expiryOf) => (cell: Cell) =>
-      NO_DATE.test(textOf(cell)) ? null : read(textOf(cell));
-    const expiresOn = checked(single.expires_on, null, date(this.expiryOf));
-    const asOf = checked(single.as_of, null, date(this.instantOf));
+    if (this.rules.fillDown) this.fillDown(row);
+    const hasFigure = shifted || figures.some((figure) => figure !== null);
+    let guessedSku = '';
+    if (row.text(single.sku) !== '') this.above = row;
+    else {
+      const doubt = hasFigure && this.doubtOfNoSku(row);
+      if (!doubt) {
+        notes.push(
+          row.remark(
+            'no_sku',
+            single.sku,
+            'Skipped: the row has no SKU.',
+            hasFigure ? { rejects: WHOLE_ROW } : {},
+          ),
+        );
+        return;
+      }
+      row.refuse(single.sku, doubt);
+      if (doubt.choices.length > 0) guessedSku = this.skuIn(new Row(this.above!.source)).sku;
+    }
 
-    const shifted = this.isShifted(cells, sources);
+    const goods = this.goodsIn(row, figures);
     if (shifted) {
       const message =
         'The row has more cells than there are headings. ' +
         'Put quotation marks around any cell that holds the separator, such as "1,200".';
-      faults.splice(0, faults.length, { row, column: null, message });
+      row.faults.length = 0;
+      row.refuse(undefined, new BadValue('shifted_row', message));
     }
-    const rowIsInvalid = faults.length > 0;
+    const withdraws = goods.lot !== '' && (goods.status === 'quarantined' || goods.status === 'recalled');
+    const unavailable = this.unitsIn(row, single.unavailable);
+    const committed = this.unitsIn(row, single.committed);
+    const rowIsInvalid = row.faults.length > 0;
 
-    let counted = shifted;
-    for (const source of sources) {
-      if (!source) continue;
-      const blank = shifted || NO_COUNT.test(text(source));
-      let quantity = blank
-        ? null
-        : checked<number | null>(source, null, (cell) =>
-            readQuantity(cell, this.rules.decimal, this.rules.maxQuantity),
-          );
-      if (quantity !== null && quantity <= 0) {
-        if (quantity < 0) note(source, `The negative count ${quantity} of ${quoted(sku)} was read as 0.`);
+    sources.forEach((source, index) => {
+      const figure = figures[index] ?? null;
+      if (figure instanceof BadValue) row.refuse(source, figure, source.index);
+      let quantity = typeof figure === 'number' ? figure : null;
+      if (quantity !== null && quantity < 0 && this.rules.counting) {
+        notes.push(
+          row.remark(
+            'negative_count',
+            source,
+            `The negative count ${quantity} of ${quoted(goods.sku)} was read as 0.`,
+          ),
+        );
         quantity = 0;
       }
-      counted ||= !blank;
-      batch.entries.push({
-        row,
+      if (quantity !== null && quantity > 0 && unavailable + committed > 0) {
+        notes.push(this.netNote(row, goods.sku, unavailable, committed));
+        quantity = Math.max(0, quantity - unavailable);
+      }
+      entries.push({
+        row: row.source.number,
         column: source.index,
-        sku,
-        name,
-        location: source.location ?? location,
-        bin,
-        lot,
-        expiresOn,
-        asOf,
+        sku: goods.sku || guessedSku,
+        name: goods.name,
+        location: source.location ?? goods.location,
+        bin: goods.bin,
+        lot: goods.lot,
+        expiresOn: goods.expiresOn,
+        undated: goods.undated,
+        status: goods.status,
+        asOf: goods.asOf,
         quantity,
-        available: source.field === 'available',
-        invalid: shifted || (!blank && (rowIsInvalid || quantity === null)),
+        basis: source.field as CountField,
+        committed,
+        maybeTotal: verdict === 'doubtful',
+        rest: this.rules.restOf(row.source),
+        invalid: shifted || figure instanceof BadValue || (rowIsInvalid && (figure !== null || withdraws)),
       });
-    }
-    // A row without a count changes nothing, so what else is wrong with it does not matter.
-    if (counted) batch.problems.push(...faults);
-    else note(sources[0], `Skipped: ${quoted(skuText)} has no count.`);
+    });
+    // A row that changes nothing may be as wrong as it likes.
+    if (hasFigure || withdraws) problems.push(...row.faults);
+    else
+      notes.push(
+        row.remark('no_count', sources[0], `Skipped: ${quoted(row.text(single.sku))} has no count.`),
+      );
   }
 
-  private isShifted(cells: TableRow['cells'], counts: (Column | undefined)[]): boolean {
+  private skuIn(row: Row): { sku: string; name: string } {
+    const column = this.layout.single.sku;
+    const [, code, name = ''] = (this.skuHoldsName ? CODE_AND_NAME.exec(row.text(column)) : null) ?? [];
+    return { sku: row.read(column, '', (cell) => readCode(code ?? cell, this.rules.maxCodeLength)), name };
+  }
+
+  /** All that the row says but how many. */
+  private goodsIn(row: Row, figures: unknown[]) {
+    const { single, bins } = this.layout;
+    const { maxCodeLength, maxNameLength, halfConverted, dateCells } = this.rules;
+    const code = (cell: Cell) => readCode(cell, maxCodeLength);
+    const date = (column: Column | undefined, read: typeof this.expiryOf) =>
+      row.read<string | null>(column, null, (cell) => {
+        const text = dateText(cell, halfConverted.has(column!), dateCells);
+        return text instanceof BadValue ? text : text === '' || NO_DATE.test(text) ? null : read(text);
+      });
+    const { sku, name } = this.skuIn(row);
+    const lot = PLACEHOLDER.test(row.text(single.lot)) ? '' : row.read(single.lot, '', code);
+    const hasStatus = row.text(single.status) !== '' && (lot !== '' || figures.some(Boolean));
+    return {
+      sku,
+      lot,
+      name: freeText(row.text(single.name) || name, maxNameLength),
+      location: row.read(single.location, '', code),
+      bin: bins.map((column) => freeText(row.text(column), maxCodeLength)).join('\t'),
+      undated: this.rules.blankIsUndated || NO_DATE.test(row.text(single.expires_on)),
+      expiresOn: date(single.expires_on, this.expiryOf),
+      status: hasStatus
+        ? row.read<RowStatus | null>(single.status, null, (cell) => this.statusOf(textOf(cell)))
+        : null,
+      asOf: date(single.as_of, this.instantOf),
+    };
+  }
+
+  private quantityIn(row: Row, column: Column | undefined): number | null | BadValue {
+    if (!column || NO_COUNT.test(row.text(column))) return null;
+    return readQuantity(row.source.cells[column.index]!, this.rules.decimal, this.rules.maxQuantity);
+  }
+
+  private figureIn(row: Row, source: Column): number | null | BadValue {
+    const { single } = this.layout;
+    const { cells, merged } = row.source;
+    if (merged?.includes(source.index)) {
+      cells[source.index] = '';
+      const hasOwn = (column?: Column) => column && row.text(column) !== '' && !merged.includes(column.index);
+      if (![single.sku, single.lot, single.location].some(hasOwn)) return null;
+      return new BadValue(
+        'shared_count',
+        'The count is merged with that of the row above. Give each row its own.',
+      );
+    }
+    const figure = this.quantityIn(row, source);
+    // Odoo writes 0 where nobody has counted, and then no difference from the books.
+    if (figure !== 0 || this.quantityIn(row, single.difference) !== 0) return figure;
+    const books = this.layout.columns.find(({ kind }) => kind === 'book');
+    return !this.layout.platform.zeroMayBeUncounted && this.quantityIn(row, books) === 0 ? 0 : null;
+  }
+
+  private unitsIn(row: Row, column: Column | undefined): number {
+    return row.read(column, 0, () => {
+      const units = this.quantityIn(row, column);
+      return units instanceof BadValue ? units : Math.max(0, units ?? 0);
+    });
+  }
+
+  private netNote(row: Row, sku: string, unavailable: number, committed: number): Remark {
+    const parts = [
+      unavailable > 0 && `${unavailable} unavailable units are left out`,
+      committed > 0 && `${committed} committed units are counted only as far as paid orders here have them`,
+    ];
+    const column = this.layout.single[unavailable > 0 ? 'unavailable' : 'committed'];
+    return row.remark('not_for_sale', column, `Of ${quoted(sku)}, ${parts.filter(Boolean).join(', and ')}.`);
+  }
+
+  /** A report, or a sheet with merged cells saved as CSV, names an item only in its first row. */
+  private mayContinue(row: Row): boolean {
+    const name = row.text(this.layout.single.name);
+    return this.above !== undefined && (name === '' || name === this.above.text(this.layout.single.name));
+  }
+
+  private fillDown(row: Row): void {
+    const { sku, location } = this.layout.single;
+    for (const column of [this.mayContinue(row) ? sku : undefined, location]) {
+      if (column && row.text(column) === '')
+        row.source.cells[column.index] = this.above?.source.cells[column.index];
+    }
+  }
+
+  /** False where the row can be skipped with a note. */
+  private doubtOfNoSku(row: Row): BadValue | false {
+    const { single, bins, platform } = this.layout;
+    if (platform.catalogue) return false;
+    const hasDetail = [single.lot, single.location, single.expires_on, ...bins].some(
+      (it) => row.text(it) !== '',
+    );
+    if (this.mayContinue(row) && (hasDetail || this.rules.emptiesMissing)) {
+      const message =
+        `The row has a count but no SKU. Fill it in, or have it taken from the row above ` +
+        `(${quoted(this.above!.text(single.sku))}) with the option ${spelled(FILL_DOWN)}.`;
+      return new BadValue('no_sku', message, FILL_DOWN);
+    }
+    const message =
+      'The row has a count but no SKU, so the stock that it counts could be emptied. Fill it in.';
+    return this.rules.emptiesMissing && new BadValue('no_sku', message);
+  }
+
+  private isShifted({ source: { cells } }: Row, counts: Column[]): boolean {
     const [{ columns }, { width }] = [this.layout, this.rules];
     if (width === null) return false;
     if (cells.slice(columns.length).some((cell) => textOf(cell) !== '')) return true;
     // An unquoted 1,200 may push only an empty cell over the edge, or land under an empty heading.
     return counts.some(
       (count) =>
-        count &&
-        (cells.length > width || columns[count.index + 1]?.heading === '') &&
+        (cells.length > width || columns[count.index + 1]?.named === false) &&
         /^\d{1,3},\d{3}$/.test(`${textOf(cells[count.index])},${textOf(cells[count.index + 1])}`),
     );
   }
 }
 
 /** ERPNext follows its headings with a row of field names; joined files repeat theirs. */
-function repeats(column: Column | undefined, text: string): boolean {
-  return !/^[\d-]/.test(text) && (text === column?.heading || meaningsOf(text).length > 0);
+function repeats(column: Column, text: string): boolean {
+  return !/^[\d-]/.test(text) && (text === column.heading || meaningsOf(text).length > 0);
 }
 
-function readCode(cell: Cell, longest: number): string | BadValue {
-  const raw = textOf(cell);
-  const kind = typeof cell === 'object' ? cell.kind : 'text';
-  const retype = 'Format the column as text and enter it again.';
-  if (kind === 'error' || FORMULA_ERROR.test(raw)) {
-    return new BadValue(`The cell holds the spreadsheet error ${quoted(raw)}. Mend its formula.`);
-  }
-  if (kind === 'date')
-    return new BadValue(`The spreadsheet has turned this code into the date ${raw}. ${retype}`);
-  if (
-    ROUNDED_NUMBER.test(raw) ||
-    (typeof cell === 'object' && cell.kind === 'number' && cell.value >= 1e15)
-  ) {
-    return new BadValue(`The spreadsheet has rounded this code to ${raw}, and digits are lost. ${retype}`);
-  }
-  const code = unguardText(raw).trim().normalize('NFC');
-  if (/[\p{Cc}\p{Cs}]/u.test(code)) {
-    return new BadValue(`${quoted(code)} holds a line break or another control character. Remove it.`);
-  }
-  if (code.length > longest && Array.from(code).length > longest) {
-    return new BadValue(`${quoted(code)} is longer than ${longest} characters. Shorten it.`);
-  }
-  return code;
-}
-
-function freeText(text: string, longest: number): string {
-  return unguardText(text)
-    .slice(0, longest)
-    .replace(/[\p{Cc}\p{Cs}]+/gu, ' ')
-    .trim();
-}
-
-/** A file has few distinct dates, and reading one takes a dozen patterns. */
-function remembering<T>(read: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    if (known.size === REMEMBERED_DATES) known.clear();
-    // The copy keeps a key from pinning the slice of the file that it was cut from.
-    if (!known.has(text)) known.set(structuredClone(text), read(text));
-    return known.get(text) as T;
-  };
+function unknownStatus(text: string): BadValue {
+  const choices = choicesOf('statusMap', ...ROW_STATUSES.map((status) => `${excerpt(text)}=${status}`));
+  const message = `The status ${quoted(text)} is not known. Say what it means with the option ${spelled(choices)}.`;
+  return new BadValue('unknown_status', message, choices);
 }

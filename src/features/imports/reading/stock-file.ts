@@ -1,93 +1,113 @@
-import { open } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
-import { type DateOrder, dateOrderShownBy } from './dates.js';
+import { crc32 } from 'node:zlib';
+import type { CellLimits } from './cells.js';
+import type { DateOrder } from './dates.js';
 import { openDelimited } from './delimited.source.js';
-import { findHeader } from './header-search.js';
-import { type Layout, parseColumnMapping } from './layout.js';
-import { type DecimalMark, decimalMarkShownBy } from './numbers.js';
-import { FileTooLarge, quoted, UnreadableFile } from './remarks.js';
+import { findHeader, type Header } from './header-search.js';
+import type { Column, Layout } from './layout.js';
+import { parseColumnMapping, parseStatusMapping } from './mappings.js';
+import type { DecimalMark } from './numbers.js';
+import { mayHoldExpiry, tellingColumns } from './questions.js';
+import { UnreadableFile } from './remarks.js';
 import { type Batch, RowReader } from './row-reader.js';
-import type { Source, Table, TableRow } from './table.js';
+import { type Spool, slicesOf } from './spool.js';
+import { survey } from './survey.js';
+import { type Table, type TableRow, textOf } from './table.js';
+import { Evidence, type UnreadColumn } from './unread-column.js';
 import { openWorkbook } from './workbook.source.js';
 
 export interface ReadOptions {
+  mode: 'set' | 'add';
+  missing?: 'keep' | 'zero';
   encoding?: string;
   sheet?: string;
   column?: string[];
+  statusMap?: string[];
   dateOrder?: DateOrder;
+  dateCells?: 'keep' | 'swap';
   decimal?: DecimalMark;
+  undatedLots?: boolean;
+  fillDown?: boolean;
 }
 
-export interface FileLimits {
+export interface FileLimits extends CellLimits {
   maxBytes: number;
   maxRows: number;
-  maxQuantity: number;
-  maxCodeLength: number;
-  maxNameLength: number;
 }
 
-export interface StockFile {
-  format: Table['format'];
-  sheet: string | null;
-  layout: Layout;
+export interface StockRows {
+  unread: UnreadColumn[];
   batches(): AsyncIterable<Batch>;
-  close(): void;
+  /** For pairs of rows that are for one balance, the columns that tell them apart. */
+  differences(pairs: [number, number][]): Promise<Map<Column, Evidence>>;
 }
 
-const ZIP = '504b0304';
-const OLD_OFFICE = 'd0cf11e0';
+/** Files that are often given a spreadsheet's name, by how they begin. */
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/^\xd0\xcf\x11\xe0/, 'an old .xls workbook, or one with a password'],
+  [/^%PDF-/, 'a PDF document'],
+  [
+    /^(\xef\xbb\xbf)?\s*(MIME-Version:|<(!doctype html|html|head|body|table|meta|style|div)\b)/i,
+    'a web page (HTML), whatever its name',
+  ],
+  [/^(\xef\xbb\xbf)?\s*<\?xml/, 'an XML document, whatever its name'],
+];
 /** Counts read between two turns of the event loop: a few milliseconds of work. */
 const SLICE = 1_000;
 
-/**
- * Finds the headings and surveys the file once, so that whatever refuses it as a whole does so before any
- * row is handed out. Memory does not grow with the number of rows.
- */
-export async function openStockFile(
-  path: string,
-  options: ReadOptions,
-  limits: FileLimits,
-): Promise<StockFile> {
+export async function openStockFile(file: Spool, options: ReadOptions, limits: FileLimits): Promise<Header> {
   const mapping = parseColumnMapping(options.column ?? []);
-  const source = await openSource(path, options, limits);
-  try {
-    if (source.tables.length === 0 && options.sheet) {
-      throw new UnreadableFile(`The workbook has no sheet named ${quoted(options.sheet)}.`);
-    }
-    const [table, layout] = await findHeader(source.tables, mapping);
-    const shown = await survey(dataRows(table, layout), layout, limits.maxRows);
-    const reader = new RowReader(layout, {
-      ...limits,
-      dateOrder: options.dateOrder ?? shown.dateOrder,
-      decimal: options.decimal ?? shown.decimal,
-      width: table.format === 'csv' ? shown.width : null,
-    });
-    return {
-      format: table.format,
-      sheet: table.sheet,
-      layout,
-      async *batches() {
-        for await (const rows of dataRows(table, layout)) yield reader.read(rows);
-      },
-      close: () => source.close(),
-    };
-  } catch (error) {
-    source.close();
-    throw error;
-  }
+  return findHeader(await tablesOf(file, options, limits), { mapping, counting: options.mode === 'set' });
 }
 
-async function openSource(path: string, options: ReadOptions, limits: FileLimits): Promise<Source> {
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
-  const signature = buffer.toString('hex');
-  if (signature === ZIP) return openWorkbook(path, limits.maxBytes, options.sheet);
-  if (signature === OLD_OFFICE) {
-    throw new UnreadableFile(
-      'This is an old .xls workbook, or one with a password. Save it as plain XLSX or CSV.',
-    );
-  }
-  return openDelimited(path, options.encoding ?? 'utf-8');
+async function tablesOf(file: Spool, options: ReadOptions, limits: FileLimits): Promise<Table[]> {
+  const start = Buffer.concat(await Array.fromAsync(slicesOf(file, 0, 1024))).toString('latin1');
+  if (start.startsWith('PK\x03\x04')) return openWorkbook(file, limits.maxBytes, options.sheet);
+  const [, other] = OTHER_FORMATS.find(([pattern]) => pattern.test(start)) ?? [];
+  if (other) throw new UnreadableFile(`This is ${other}. Open it, and save its table as plain XLSX or CSV.`);
+  return openDelimited(file, options.encoding ?? 'utf-8');
+}
+
+/**
+ * Surveys the file once, so that whatever refuses it as a whole does so before any row is handed out.
+ * Memory does not grow with the number of rows.
+ */
+export async function readRows(
+  { table, layout }: Header,
+  options: ReadOptions,
+  limits: FileLimits,
+): Promise<StockRows> {
+  const statuses = parseStatusMapping(options.statusMap ?? []);
+  const shown = await survey(dataRows(table, layout), layout, limits.maxRows);
+  const counting = options.mode === 'set';
+  const telling = tellingColumns(shown.unread, layout, counting);
+  const dates = layout.single.expires_on ? [] : shown.unread.filter(mayHoldExpiry);
+  const reader = new RowReader(layout, {
+    ...limits,
+    counting,
+    statuses,
+    dateOrder: options.dateOrder ?? shown.dateOrder,
+    dateCells: options.dateCells,
+    halfConverted: shown.halfConverted,
+    decimal: options.decimal ?? shown.decimal,
+    width: table.format === 'csv' ? shown.width : null,
+    fillDown: options.fillDown === true,
+    emptiesMissing: options.missing === 'zero',
+    blankIsUndated:
+      options.undatedLots === true ||
+      (layout.single.expires_on
+        ? layout.platform.blankIsUndated === true
+        : dates.length > 0 && dates.every(({ column }) => column.answered)),
+    restOf: ({ cells }) =>
+      telling.length === 0 ? 0 : crc32(telling.map(({ index }) => textOf(cells[index])).join('\0')),
+  });
+  return {
+    unread: shown.unread,
+    async *batches() {
+      for await (const rows of dataRows(table, layout)) yield reader.read(rows);
+    },
+    differences: (pairs) => differences(dataRows(table, layout), telling, pairs),
+  };
 }
 
 async function* dataRows(table: Table, layout: Layout): AsyncGenerator<TableRow[]> {
@@ -101,41 +121,25 @@ async function* dataRows(table: Table, layout: Layout): AsyncGenerator<TableRow[
   }
 }
 
-/** One row's 31/03/2031 settles another's 03/04/2031, unless a third contradicts it. Likewise 12,00 and 1.200. */
-async function survey(batches: AsyncIterable<TableRow[]>, layout: Layout, maxRows: number) {
-  const counts = layout.counts.flat();
-  const dates = [layout.single.expires_on, layout.single.as_of].filter((column) => column !== undefined);
-  const marks = new Set<DecimalMark | undefined>();
-  const orders = new Set<DateOrder | undefined>();
-  let entries = 0;
-  // Some programs end every row but the headings with a separator.
-  let width = Infinity;
+async function differences(batches: AsyncIterable<TableRow[]>, columns: Column[], pairs: [number, number][]) {
+  const found = new Map<Column, Evidence>();
+  if (pairs.length === 0) return found;
+  const wanted = new Set(pairs.flat());
+  const texts = new Map<number, string[]>();
   for await (const rows of batches) {
-    entries += rows.length * layout.counts.length;
-    if (entries > maxRows) {
-      const each = layout.counts.length > 1 ? ', counting a row once for each location column' : '';
-      throw new FileTooLarge(`The file has more than ${maxRows.toLocaleString('en')} rows${each}. Split it.`);
+    for (const { number, cells } of rows) {
+      if (wanted.has(number))
+        texts.set(number, structuredClone(columns.map(({ index }) => textOf(cells[index]))));
     }
-    for (const { cells } of rows)
-      if (cells.length >= layout.columns.length) width = Math.min(width, cells.length);
-    for (const text of textsIn(rows, counts)) marks.add(decimalMarkShownBy(text));
-    for (const text of textsIn(rows, dates)) orders.add(dateOrderShownBy(text));
+    if (texts.size === wanted.size) break;
   }
-  return { decimal: only(marks), dateOrder: only(orders), width };
-}
-
-function textsIn(rows: TableRow[], columns: { index: number }[]): Set<string> {
-  const texts = new Set<string>();
-  for (const { index } of columns) {
-    for (const { cells } of rows) {
-      const cell = cells[index];
-      if (typeof cell === 'string') texts.add(cell.trim());
-    }
+  for (const pair of pairs) {
+    columns.forEach((column, at) => {
+      const values = pair.map((row) => texts.get(row)![at]!);
+      if (values[0] === values[1]) return;
+      const evidence = found.getOrInsertComputed(column, () => new Evidence());
+      pair.forEach((row, index) => evidence.add(row, values[index]!));
+    });
   }
-  return texts;
-}
-
-function only<T>(found: Set<T | undefined>): T | undefined {
-  found.delete(undefined);
-  return found.size === 1 ? [...found][0] : undefined;
+  return found;
 }

@@ -1,6 +1,8 @@
+import { Readable } from 'node:stream';
 import { decode, Parser } from 'saxen';
 import yauzl from 'yauzl';
 import { FileTooLarge, UnreadableFile } from './remarks.js';
+import { type Spool, slicesOf } from './spool.js';
 
 export type Attributes = () => Record<string, string | undefined>;
 
@@ -31,6 +33,16 @@ export function unescapeXml(text: string): string {
   return decode(astral);
 }
 
+class SpoolReader extends yauzl.RandomAccessReader {
+  constructor(private readonly file: Spool) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return Readable.from(slicesOf(this.file, start, end), { objectMode: false });
+  }
+}
+
 /** The XML parts of a workbook, each unpacked and parsed as a stream. */
 export class WorkbookArchive {
   private constructor(
@@ -39,10 +51,10 @@ export class WorkbookArchive {
   ) {}
 
   /** Sizes come from the archive's directory; yauzl stops a part that unpacks to more than it declared. */
-  static async open(path: string, maxBytes: number): Promise<WorkbookArchive> {
-    let zip: yauzl.ZipFile | undefined;
+  static async open(file: Spool, maxBytes: number): Promise<WorkbookArchive> {
     try {
-      zip = await yauzl.openPromise(path, { lazyEntries: true, autoClose: false });
+      const options = { lazyEntries: true, autoClose: false };
+      const zip = await yauzl.fromRandomAccessReaderPromise(new SpoolReader(file), file.size, options);
       if (zip.entryCount > MOST_PARTS) throw damagedWorkbook('it has too many parts');
       const parts = new Map<string, yauzl.Entry>();
       let unpacked = 0;
@@ -58,7 +70,6 @@ export class WorkbookArchive {
       }
       return new WorkbookArchive(zip, parts);
     } catch (error) {
-      zip?.close();
       throw explained(error);
     }
   }
@@ -99,8 +110,18 @@ export class WorkbookArchive {
     while (!(await slices.next()).done);
   }
 
-  close(): void {
-    this.zip.close();
+  /** Whether the part holds this text, which is found many times faster than by parsing it. */
+  async holds(name: string, text: string): Promise<boolean> {
+    try {
+      let tail = '';
+      for await (const bytes of await this.zip.openReadStreamPromise(this.part(name))) {
+        tail = tail.slice(-text.length) + (bytes as Buffer).toString('latin1');
+        if (tail.includes(text)) return true;
+      }
+      return false;
+    } catch (error) {
+      throw explained(error);
+    }
   }
 
   private part(name: string): yauzl.Entry {

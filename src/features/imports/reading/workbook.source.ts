@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
-import type { Cell, Source, TableRow } from './table.js';
+import { choicesOf, excerpt, FileTooLarge, quoted, UnreadableFile } from './remarks.js';
+import type { Spool } from './spool.js';
+import { type Cell, LONGEST_ROW, type Table, type TableRow } from './table.js';
 import { damagedWorkbook, unescapeXml, WorkbookArchive } from './workbook-archive.js';
 import { type NumberCells, readNumberFormats } from './workbook-formats.js';
+import { columnIndex, mergeFiller, type Merges, readMerges } from './workbook-merges.js';
 import { CellText, readSharedStrings, type SharedStrings } from './workbook-strings.js';
 
 const MOST_COLUMNS = 16_384;
@@ -10,27 +13,55 @@ const MOST_COLUMNS = 16_384;
  * Offers each visible sheet, or the one named. The whole-workbook readers on npm hold a sheet in memory
  * at ten times its unpacked size, so this one streams.
  */
-export async function openWorkbook(path: string, maxBytes: number, sheetName?: string): Promise<Source> {
-  const archive = await WorkbookArchive.open(path, maxBytes);
-  try {
-    const { sheets, partOfType, from1904 } = await readContents(archive);
-    const strings = await readSharedStrings(archive, partOfType('sharedStrings'));
-    const numbers = await readNumberFormats(archive, partOfType('styles'), from1904);
-    const wanted = sheetName?.trim().toLowerCase();
-    return {
-      tables: sheets
-        .filter(({ name, hidden }) => (wanted ? name.trim().toLowerCase() === wanted : !hidden))
-        .map(({ name, part }) => ({
-          format: 'xlsx',
-          sheet: name,
-          rows: () => readSheet(archive, part, strings, numbers),
-        })),
-      close: () => archive.close(),
-    };
-  } catch (error) {
-    archive.close();
-    throw error;
+export async function openWorkbook(file: Spool, maxBytes: number, sheetName?: string): Promise<Table[]> {
+  const archive = await WorkbookArchive.open(file, maxBytes);
+  const { sheets, partOfType, from1904 } = await readContents(archive);
+  const strings = await readSharedStrings(archive, partOfType('sharedStrings'));
+  const numbers = await readNumberFormats(archive, partOfType('styles'), from1904);
+  const weigh = textBudget(maxBytes);
+  const wanted = sheetName?.trim().toLowerCase();
+  const chosen = sheets.filter(({ name, hidden }) =>
+    wanted ? name.trim().toLowerCase() === wanted : !hidden,
+  );
+  if (chosen.length === 0 && sheetName) {
+    throw new UnreadableFile(`The workbook has no sheet named ${quoted(sheetName)}.`, {
+      choices: choicesOf('sheet', ...sheets.map(({ name }) => name)),
+    });
   }
+  return chosen.map(({ name, part }) => {
+    let merges: Promise<Merges> | undefined;
+    return {
+      format: 'xlsx',
+      sheet: name,
+      async *rows() {
+        const fill = mergeFiller(await (merges ??= readMerges(archive, part)));
+        for await (const rows of readSheet(archive, part, strings, numbers)) {
+          for (const row of rows) {
+            fill(row);
+            weigh(part, row);
+          }
+          yield rows;
+        }
+      },
+    };
+  });
+}
+
+const tooMuchText = (what: string) =>
+  new FileTooLarge(
+    `${what} once its shared and merged cells are written out. Remove long texts, or split it.`,
+  );
+
+/** A few bytes can name one long text again and again, so a workbook is also measured as its rows would be in CSV. */
+function textBudget(maxBytes: number): (part: string, row: TableRow) => void {
+  const reached = new Map<string, number>();
+  let total = 0;
+  return (part, { number, cells }) => {
+    if (number <= (reached.get(part) ?? 0)) return;
+    reached.set(part, number);
+    total += cells.reduce((sum, cell) => sum + (typeof cell === 'string' ? cell.length : 0), cells.length);
+    if (total > maxBytes) throw tooMuchText(`The workbook holds more than ${Math.floor(maxBytes / 1e6)} MB`);
+  };
 }
 
 async function readContents(archive: WorkbookArchive) {
@@ -53,7 +84,7 @@ async function readContents(archive: WorkbookArchive) {
       const target = related.get(id);
       if (target?.type !== 'worksheet') return;
       if (sheets.some(({ part }) => part === target.part)) throw damagedWorkbook('a sheet is listed twice');
-      sheets.push({ name: unescapeXml(name), part: target.part, hidden: state !== 'visible' });
+      sheets.push({ name: excerpt(unescapeXml(name)), part: target.part, hidden: state !== 'visible' });
     },
   });
   const partOfType = (wanted: string) => [...related.values()].find(({ type }) => type === wanted)?.part;
@@ -73,13 +104,14 @@ async function* readSheet(
   let column = -1;
   let type: string | undefined;
   let style = 0;
+  let length = 0;
 
   function cellOf(raw: string): Cell {
     if (raw === '' || type === 'str' || type === 'inlineStr') return raw;
     if (type === 's') return strings(Number(raw));
     if (type === 'b') return raw === '1' ? 'TRUE' : 'FALSE';
     if (type === 'e') return { kind: 'error', text: raw };
-    if (type === 'd') return { kind: 'date', text: raw };
+    if (type === 'd') return { kind: 'date', text: raw, showsYear: true };
     return Number.isFinite(Number(raw)) ? numbers(Number(raw), style) : raw;
   }
 
@@ -88,7 +120,8 @@ async function* readSheet(
       content.open(tag);
       if (tag === 'row') {
         // Empty rows and cells are left out of the file, so positions come from their references.
-        number = Number(/^[1-9]\d{0,7}$/.exec(attributes().r ?? '')?.[0] ?? number + 1);
+        number = Math.max(number + 1, Number(/^[1-9]\d{0,7}$/.exec(attributes().r ?? '')?.[0] ?? 0));
+        length = 0;
         cells = [];
         column = -1;
       } else if (tag === 'c') {
@@ -104,6 +137,8 @@ async function* readSheet(
       content.close(tag);
       if (tag === 'c') {
         const cell = cellOf(content.take());
+        if (typeof cell === 'string') length += cell.length;
+        if (length > LONGEST_ROW) throw tooMuchText(`Row ${number} is longer than 1 MB`);
         if (typeof cell === 'object' || cell.trim() !== '') cells[column] = cell;
       } else if (tag === 'row' && cells.length > 0) rows.push({ number, cells });
     },
@@ -113,11 +148,4 @@ async function* readSheet(
   } finally {
     await slices.return(undefined);
   }
-}
-
-/** 0 for A7, 26 for AA7. */
-function columnIndex(reference: string): number {
-  let index = 0;
-  for (let at = 0; reference.charCodeAt(at) >= 65; at++) index = index * 26 + (reference.charCodeAt(at) & 31);
-  return index - 1;
 }
