@@ -590,6 +590,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/imports/{id}/rejected.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The rows that an import did not apply, ready to mend and send
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportRejectedRows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhooks": {
         parameters: {
             query?: never;
@@ -1446,7 +1466,7 @@ export interface components {
              * @description Null: the column is ignored.
              * @enum {string|null}
              */
-            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "on_hand" | "status" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | null;
+            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "status" | "on_hand" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | null;
             /** @description The location that the column counts, as it names it. */
             location: string | null;
             /** @description Its first different values. */
@@ -3180,7 +3200,7 @@ export interface operations {
                  * @example add
                  */
                 mode: "set" | "add";
-                /** @description When the counts were true: an instant, or `now`. `set` needs it for rows with no `as_of`. */
+                /** @description When the counts were true, or the goods came: an instant, or `now`. `set` needs it for rows with no `as_of`. */
                 asOf?: string;
                 /** @description Check the file and show what would change. */
                 dryRun?: boolean;
@@ -3210,7 +3230,7 @@ export interface operations {
                 column?: string[];
                 /** @description `Name in the file=location code`. */
                 locationMap?: string[];
-                /** @description `Word in the file=active`, `=quarantined` or `=recalled`. */
+                /** @description `Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`. */
                 statusMap?: string[];
                 /** @description The order in dates such as 03/04/2031: `dmy`, `mdy` or `ymd`. */
                 dateFormat?: string;
@@ -3332,6 +3352,37 @@ export interface operations {
                         data: components["schemas"]["ImportRowRemark"][];
                         nextCursor: string | null;
                     };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportRejectedRows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
             /** @description A problem */
@@ -4224,6 +4275,8 @@ export interface Methods {
     getImport: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
     /** An import's notes or problems, row by row. Scopes: read, warehouse, admin. */
     listImportRemarks: (id: string, query: operations['listImportRemarks']['parameters']['query'], options?: CallOptions) => Listing<operations['listImportRemarks']['responses'][200]['content']['application/json']>;
+    /** The rows that an import did not apply, ready to mend and send. Scopes: read, warehouse, admin. */
+    exportRejectedRows: (id: string, options?: CallOptions) => Promise<Result<Response>>;
     /** Send events to a URL from now on. Scopes: admin. */
     createWebhook: (body: components['schemas']['NewWebhook'], options?: CallOptions) => Promise<Result<components['schemas']['WebhookWithSecret']>>;
     /** List webhooks, with their backlogs. Scopes: admin. */
@@ -4308,6 +4361,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     listImports: {"method":"get","path":"/v1/imports","takes":["query"],"gives":"page"},
     getImport: {"method":"get","path":"/v1/imports/{id}","takes":["id"]},
     listImportRemarks: {"method":"get","path":"/v1/imports/{id}/remarks","takes":["id","query"],"gives":"page"},
+    exportRejectedRows: {"method":"get","path":"/v1/imports/{id}/rejected.csv","takes":["id"],"gives":"file"},
     createWebhook: {"method":"post","path":"/v1/webhooks","takes":["body"]},
     listWebhooks: {"method":"get","path":"/v1/webhooks","takes":["query"],"gives":"page"},
     getWebhook: {"method":"get","path":"/v1/webhooks/{id}","takes":["id"]},
