@@ -4,6 +4,7 @@ import { Events1799020800002 } from './1799020800002-events.js';
 import { Sessions1799020800003 } from './1799020800003-sessions.js';
 import { ServerSettings1799020800010 } from './1799020800010-server-settings.js';
 import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js';
+import { ImportCauses1799020800020 } from './1799020800020-import-causes.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -12,4 +13,5 @@ export const MIGRATIONS = [
   Sessions1799020800003,
   ServerSettings1799020800010,
   WebhookBacklog1799020800012,
+  ImportCauses1799020800020,
 ];

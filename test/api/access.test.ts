@@ -38,6 +38,7 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/imports',
     'GET /v1/imports/{id}',
     'GET /v1/imports/{id}/remarks',
+    'GET /v1/imports/{id}/rejected.csv',
     'GET /v1/overview',
     'GET /v1/scan',
     'GET /v1/item-names',
