@@ -213,6 +213,8 @@ test('a count is scanned in, and a stray scan saves no other form', async () => 
   await submit(form, 'Save the count');
   await shows(figure(page, 'On hand'), 'On hand 3');
 
+  await scan(page, SPOON);
+  await shows(page.getByRole('alert'), 'nothing here takes scans');
   await dialog(page, 'Write off', card(page, 'Stock by location'));
   await field(form, 'Quantity').fill('1');
   await field(form, 'Note').click();

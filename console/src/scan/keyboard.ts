@@ -116,8 +116,11 @@ export function takeScans({ onScan, home }: Taker): () => void {
   };
 }
 
-/** Where nothing takes scans, a code may fill a field, but its Enter saves nothing. It may start a search. */
-export function disarmStrayScans(): void {
+/**
+ * Where nothing takes scans, a code may fill a field or start a search, but its Enter saves nothing.
+ * `onLost` hears of one that went nowhere.
+ */
+export function disarmStrayScans(onLost: () => void): void {
   const burst = new Burst();
   document.addEventListener(
     'keydown',
@@ -125,12 +128,16 @@ export function disarmStrayScans(): void {
       if (MODIFIERS.has(event.key)) return;
       if (event.timeStamp - burst.last > burst.patience) burst.take();
       const character = characterOf(event);
-      const isSearch = focusedField()?.type === 'search';
-      if (character !== undefined) burst.add(character, event.timeStamp);
-      else {
-        if (event.key === 'Enter' && burst.isCode(SHORTEST_STRAY) && !isSearch) swallow(event);
-        burst.take();
+      if (character !== undefined) {
+        burst.add(character, event.timeStamp);
+        return;
       }
+      const field = focusedField();
+      if (event.key === 'Enter' && burst.isCode(SHORTEST_STRAY) && field?.type !== 'search') {
+        swallow(event);
+        if (!field) onLost();
+      }
+      burst.take();
     },
     true,
   );

@@ -58,6 +58,11 @@ export function Scanner({ onPack, among = [], remedy, suggested = '', autoFocus 
   });
   useEffect(() => takeScans({ onScan, home: () => box.current }), []);
 
+  const status = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (verdict && verdict.kind !== 'counted') status.current?.scrollIntoView({ block: 'nearest' });
+  }, [verdict]);
+
   function enter(code: string) {
     setText('');
     if (code) scans.add({ code, typed: true });
@@ -69,7 +74,7 @@ export function Scanner({ onPack, among = [], remedy, suggested = '', autoFocus 
         <TextInput
           ref={box}
           aria-label="Barcode, SKU or name"
-          placeholder="Scan, or type a code or name"
+          placeholder="Scan or type"
           leftSection={<IconBarcode size={20} />}
           size="md"
           flex={1}
@@ -88,8 +93,8 @@ export function Scanner({ onPack, among = [], remedy, suggested = '', autoFocus 
         </Button>
       </Group>
       {among.length === 0 && <Matches text={text} onChoose={enter} />}
-      <Group justify="space-between" gap="xs" mih={22} role="status" aria-label="Scans">
-        <Text fw={500} c={verdict && `var(--mantine-color-${COLOURS[verdict.kind]}-light-color)`}>
+      <Group ref={status} justify="space-between" gap="xs" mih={22} role="status" aria-label="Scans">
+        <Text fw={500} c={verdict && `var(--mantine-color-${COLOURS[verdict.kind]}-text)`}>
           {verdict?.kind === 'missed' ? 'Not added' : verdict?.text}
         </Text>
         {waiting.length > 0 && (

@@ -37,7 +37,7 @@ function Question({ onKeep, onDiscard }: Leaving) {
   };
   return (
     <Group justify="flex-end" gap="xs" role="group" aria-label="Discard">
-      <Text fw={500} flex="1 1 200px">
+      <Text fw={500} flex="1 1 260px">
         {useIsSent()
           ? 'It may have been saved. If you discard it, check the history before you enter it again.'
           : 'Discard what you have entered?'}

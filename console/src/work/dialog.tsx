@@ -24,6 +24,8 @@ interface Opened {
   /** What the page showed when it was opened, which is what the form acts on. */
   props: object;
   title: string;
+  /** The heading of its page. */
+  page: string;
   wide?: boolean;
 }
 
@@ -63,10 +65,11 @@ interface DialogProps extends ButtonProps {
 /** A button that opens a form. The form lives in `OpenDialog`, so it stays when the page changes under it. */
 export function Dialog({ label, title = label, wide, children, ...button }: DialogProps) {
   const address = useAddress();
-  const opened: Opened = { form: nameOf(children.type), props: children.props, title, wide };
+  const form = nameOf(children.type);
   const open = () => {
     dropDraft(address);
-    keep(address, opened);
+    const page = document.querySelector('h1')?.textContent ?? '';
+    keep(address, { form, props: children.props, title, page, wide } satisfies Opened);
   };
   return (
     <Button {...button} onClick={firstClick(open)}>
@@ -143,16 +146,23 @@ export function OpenDialog() {
 export function Unfinished() {
   const here = useAddress();
   const names = useKeptNames();
-  return names
-    .filter((name) => /^\/.*$/.test(name) && name !== here && isTouched(name, names))
-    .map((address) => (
-      <Alert key={address} color="orange" role="note" className="screen-only" maw={1200} mx="auto" mb="md">
-        <Anchor component={Link} to={address}>
-          {(kept(address) as Opened).title}
-        </Anchor>{' '}
-        {names.includes(partOf(address, SENT)) ? 'was sent, and no answer came.' : 'is not saved yet.'}
-      </Alert>
-    ));
+  const left = names.filter((name) => /^\/.*$/.test(name) && name !== here && isTouched(name, names));
+  if (left.length === 0) return null;
+  return (
+    <Alert color="orange" role="note" className="screen-only" maw={1200} mx="auto" mb="md" py="xs">
+      {left.map((address) => {
+        const { title, page } = kept(address) as Opened;
+        return (
+          <div key={address}>
+            <Anchor component={Link} to={address} c="inherit" underline="always">
+              {title.includes(page) ? title : `${page}: ${title}`}
+            </Anchor>{' '}
+            {names.includes(partOf(address, SENT)) ? 'was sent, and no answer came.' : 'is not saved yet.'}
+          </div>
+        );
+      })}
+    </Alert>
+  );
 }
 
 interface DialogFormProps<Data> extends ActionFormProps<Data> {
