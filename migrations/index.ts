@@ -5,6 +5,7 @@ import { Sessions1799020800003 } from './1799020800003-sessions.js';
 import { ServerSettings1799020800010 } from './1799020800010-server-settings.js';
 import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js';
 import { ImportCauses1799020800020 } from './1799020800020-import-causes.js';
+import { Store1799020800030 } from './1799020800030-store.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -14,4 +15,5 @@ export const MIGRATIONS = [
   ServerSettings1799020800010,
   WebhookBacklog1799020800012,
   ImportCauses1799020800020,
+  Store1799020800030,
 ];

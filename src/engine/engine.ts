@@ -12,7 +12,7 @@ import { Failure } from '../platform/failure.js';
 import { Log } from '../platform/log.js';
 import type { Outcome } from './answer.js';
 import type { Sender } from './idempotency.js';
-import type { Job } from './job.js';
+import type { Task } from './task.js';
 import { type CommittedBatch, Lane } from './lane.js';
 import { ENGINE_APPLICATION } from '../platform/database/begin.js';
 import { endFrozenBatches } from '../platform/database/watchdog.js';
@@ -106,7 +106,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
     if (this.closed) return Promise.reject(new Failure('unavailable', 'The service is shutting down.'));
     this.unanswered++;
     return new Promise((resolve, reject) => {
-      const job: Job = {
+      const task: Task = {
         command,
         sender,
         weight: command.lines.length + (command.reservationIds?.length ?? 0),
@@ -120,7 +120,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
           reject(error);
         },
       };
-      lane.submit(job);
+      lane.submit(task);
     });
   }
 

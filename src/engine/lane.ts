@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from 'pg';
 import { asFailure, Failure } from '../platform/failure.js';
-import { type BatchOptions, type BatchResult, NeedsLocks, runBatch } from './batch.js';
+import { Outdated } from '../store/batch/hydrator.js';
+import { type BatchOptions, type BatchResult, runBatch } from './batch.js';
 import { Blocked } from './blocked.js';
-import type { Job } from './job.js';
+import type { Task } from './task.js';
 import { ConnectionLost } from '../platform/database/transaction.js';
 import { WaitingLine } from './waiting-line.js';
 
 /** Bounds how long a batch keeps its locks. A single larger command goes alone. */
-const BATCH_JOBS = 500;
+const BATCH_TASKS = 500;
 const BATCH_WEIGHT = 2_500;
 
 /** Races lost in a row before the batch is split. Each retry sees what the winner wrote. */
@@ -38,7 +39,7 @@ export class Lane {
   readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
   private running = false;
-  private committed: { jobs: Job[]; result: CommittedBatch; timer: NodeJS.Timeout } | undefined;
+  private committed: { tasks: Task[]; result: CommittedBatch; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly pool: Pool,
@@ -46,14 +47,14 @@ export class Lane {
     private readonly report: (result: CommittedBatch) => void,
     private readonly onOutage: (error: unknown) => void,
   ) {
-    this.blocked = new Blocked(pool, (jobs) => {
-      this.waiting.putBack(jobs);
+    this.blocked = new Blocked(pool, (tasks) => {
+      this.waiting.putBack(tasks);
       this.start();
     });
   }
 
-  submit(job: Job): void {
-    this.waiting.admit(job);
+  submit(task: Task): void {
+    this.waiting.admit(task);
     this.start();
   }
 
@@ -66,7 +67,7 @@ export class Lane {
 
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
-      await this.run(this.waiting.take(BATCH_JOBS, BATCH_WEIGHT));
+      await this.run(this.waiting.take(BATCH_TASKS, BATCH_WEIGHT));
       if (this.committed?.result.queued && this.waiting.length > 0) {
         this.answer();
         await sleep(GIVE_WAY_MS);
@@ -82,40 +83,40 @@ export class Lane {
    */
   private readonly answer = (): void => {
     if (!this.committed) return;
-    const { jobs, result, timer } = this.committed;
+    const { tasks, result, timer } = this.committed;
     this.committed = undefined;
     clearTimeout(timer);
-    for (const [index, job] of jobs.entries()) job.resolve(result.outcomes[index]!);
+    for (const [index, task] of tasks.entries()) task.resolve(result.outcomes[index]!);
     this.report(result);
   };
 
-  private async run(jobs: Job[]): Promise<void> {
+  private async run(tasks: Task[]): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
-        if (this.blocked.active) jobs = await this.blocked.sift(jobs);
-        if (jobs.length === 0) return;
+        if (this.blocked.active) tasks = await this.blocked.sift(tasks);
+        if (tasks.length === 0) return;
         const startedAt = performance.now();
-        const batch = await runBatch(this.pool, jobs, this.options, this.answer);
+        const batch = await runBatch(this.pool, tasks, this.options, this.answer);
         const result = { ...batch, startedAt, endedAt: performance.now() };
-        this.committed = { jobs, result, timer: setTimeout(this.answer, ANSWER_WITHIN_MS) };
+        this.committed = { tasks, result, timer: setTimeout(this.answer, ANSWER_WITHIN_MS) };
         return;
       } catch (error) {
-        if (attempt > RETRIES || !(await this.canRetry(jobs, error))) return this.fail(jobs, error);
+        if (attempt > RETRIES || !(await this.canRetry(tasks, error))) return this.fail(tasks, error);
       }
     }
   }
 
-  private async canRetry(jobs: Job[], error: unknown): Promise<boolean> {
+  private async canRetry(tasks: Task[], error: unknown): Promise<boolean> {
     const { code = '' } = error as { code?: string };
-    if (code !== LOCK_TIMEOUT) return error instanceof NeedsLocks || RACES.has(code);
-    return this.blocked.discover(jobs).then(
+    if (code !== LOCK_TIMEOUT) return error instanceof Outdated || RACES.has(code);
+    return this.blocked.discover(tasks).then(
       () => true,
       () => false,
     );
   }
 
   /** An outage fails everyone. Any other error is some command's own, and halving finds which. */
-  private async fail(jobs: Job[], error: unknown): Promise<void> {
+  private async fail(tasks: Task[], error: unknown): Promise<void> {
     const outage = error instanceof ConnectionLost || asFailure(error)?.code === 'unavailable';
     if (outage) {
       this.onOutage(error);
@@ -123,15 +124,15 @@ export class Lane {
         'unavailable',
         'The database did not confirm the request. Retry with the same Idempotency-Key.',
       );
-      for (const job of jobs) job.reject(failure);
-    } else if (jobs.length === 1) {
-      jobs[0]!.reject(
-        error instanceof NeedsLocks ? new Failure('unavailable', 'The cart or kit keeps changing.') : error,
+      for (const task of tasks) task.reject(failure);
+    } else if (tasks.length === 1) {
+      tasks[0]!.reject(
+        error instanceof Outdated ? new Failure('unavailable', 'The cart or kit keeps changing.') : error,
       );
     } else {
-      const half = Math.ceil(jobs.length / 2);
-      await this.run(jobs.slice(0, half));
-      await this.run(jobs.slice(half));
+      const half = Math.ceil(tasks.length / 2);
+      await this.run(tasks.slice(0, half));
+      await this.run(tasks.slice(half));
     }
   }
 }

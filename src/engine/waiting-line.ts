@@ -1,61 +1,62 @@
 import { Failure } from '../platform/failure.js';
-import type { Job } from './job.js';
+import type { Task } from './task.js';
 
 /** A few batches' worth. A longer line would only make everyone wait longer. */
-const MAX_JOBS = 2_000;
+const MAX_TASKS = 2_000;
 const MAX_WEIGHT = 50_000;
 const CROWDED = 0.9;
 
-/** A bounded first-in, first-out line of jobs. */
+/** A bounded first-in, first-out line of tasks. */
 export class WaitingLine {
-  private jobs: Job[] = [];
+  private tasks: Task[] = [];
   private weight = 0;
 
   get length(): number {
-    return this.jobs.length;
+    return this.tasks.length;
   }
 
   get full(): boolean {
-    return this.jobs.length >= MAX_JOBS || this.weight >= MAX_WEIGHT;
+    return this.tasks.length >= MAX_TASKS || this.weight >= MAX_WEIGHT;
   }
 
   get crowded(): boolean {
-    return this.jobs.length >= MAX_JOBS * CROWDED || this.weight >= MAX_WEIGHT * CROWDED;
+    return this.tasks.length >= MAX_TASKS * CROWDED || this.weight >= MAX_WEIGHT * CROWDED;
   }
 
-  /** Adds the job, or fails it at once when the line is full. */
-  admit(job: Job): void {
+  /** Adds the task, or fails it at once when the line is full. */
+  admit(task: Task): void {
     if (this.full) {
-      job.reject(OVERLOADED);
+      task.reject(OVERLOADED);
       return;
     }
-    this.jobs.push(job);
-    this.weight += job.weight;
+    this.tasks.push(task);
+    this.weight += task.weight;
   }
 
   /** Jobs that were already admitted keep their place at the front. */
-  putBack(jobs: Job[]): void {
-    this.jobs = [...jobs, ...this.jobs];
-    for (const job of jobs) this.weight += job.weight;
+  putBack(tasks: Task[]): void {
+    this.tasks = [...tasks, ...this.tasks];
+    for (const task of tasks) this.weight += task.weight;
   }
 
-  /** The first jobs, up to the bounds, and at least one. */
-  take(maxJobs: number, maxWeight: number): Job[] {
+  /** The first tasks, up to the bounds, and at least one. */
+  take(maxTasks: number, maxWeight: number): Task[] {
     let [count, weight] = [0, 0];
-    for (const job of this.jobs) {
-      if (count > 0 && (count === maxJobs || weight + job.weight > maxWeight)) break;
+    for (const task of this.tasks) {
+      if (count > 0 && (count === maxTasks || weight + task.weight > maxWeight || task.command.alone)) break;
       count += 1;
-      weight += job.weight;
+      weight += task.weight;
+      if (task.command.alone) break;
     }
     this.weight -= weight;
-    return this.jobs.splice(0, count);
+    return this.tasks.splice(0, count);
   }
 
-  remove(matches: (job: Job) => boolean): Job[] {
-    const [removed, kept]: [Job[], Job[]] = [[], []];
-    for (const job of this.jobs) (matches(job) ? removed : kept).push(job);
-    this.jobs = kept;
-    for (const job of removed) this.weight -= job.weight;
+  remove(matches: (task: Task) => boolean): Task[] {
+    const [removed, kept]: [Task[], Task[]] = [[], []];
+    for (const task of this.tasks) (matches(task) ? removed : kept).push(task);
+    this.tasks = kept;
+    for (const task of removed) this.weight -= task.weight;
     return removed;
   }
 }

@@ -30,13 +30,13 @@ export function announceLevel(books: Books, stock: Stock): void {
   const available = availableUpTo(books, stock, ANY_TERMS, (lowStockThreshold ?? 0) + 1);
   let level: Level = available > (lowStockThreshold ?? 0) ? 'ok' : 'low';
   if (available === 0) level = 'out';
-  if (level === before || (before === null && level === 'out')) return;
+  if (level === before || (before === 'new' && level === 'out')) return;
   // Overdue holds that are still to be freed must not make stock seem to fall.
   if (before === 'ok' || level === 'out') requireNoOverdue(books, stock);
 
   books.journal.update(item, { level });
   // An item's first stock crosses nothing.
-  if (before === null) return;
+  if (before === 'new') return;
   if (before === 'ok' && lowStockThreshold !== null) {
     books.emit('stock.low', { sku, available, lowStockThreshold });
   }

@@ -4,7 +4,7 @@ import type { Balance, Cause, Counters, Location, Lot, MovementKind } from './re
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
-const EMPTY: Counters = { onHand: 0, held: 0, committed: 0 };
+const EMPTY = { onHand: 0, held: 0, committed: 0, countedAt: null, movedAt: null };
 
 export const lotCodeOf = (balance: Balance): string | null => balance.lot?.code ?? null;
 
@@ -33,11 +33,7 @@ export function balanceFor(books: Books, stock: Stock, location: Location, lot: 
     sku: stock.sku,
     location,
     lot,
-    onHand: 0,
-    held: 0,
-    committed: 0,
-    countedAt: null,
-    movedAt: null,
+    ...EMPTY,
     stored: EMPTY,
     allocations: [],
   };

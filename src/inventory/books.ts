@@ -1,6 +1,7 @@
 import { Journal } from './journal.js';
+import { lookAlikeKey } from './look-alike.js';
 import { gather, Reader } from './reader.js';
-import type { DomainEvent, EventType, Location, Lot, Movement, Reservation } from './records.js';
+import type { DomainEvent, EventType, Location, Lot, Movement, Rename, Reservation } from './records.js';
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
@@ -17,6 +18,7 @@ export class Books {
   /** References taken in this batch. */
   readonly references = new Map<string, Reservation>();
   readonly movements: Movement[] = [];
+  readonly renames: Rename[] = [];
   readonly events: DomainEvent[] = [];
   readonly sellableLocations: Location[];
   /** Who sent the command being decided. */
@@ -64,9 +66,15 @@ export class Books {
 
   /** The lot with all its balances. */
   findLot(stock: Stock, code: string): Lot | null {
-    // An item made in this batch has no stored lots.
-    if (stock.item.row !== null) this.reader.get('lot', { sku: stock.sku, code });
+    this.storedLotsLike(stock, code);
     return stock.lots.get(code) ?? null;
+  }
+
+  /** In no order. Among them are the lot with this very code, and any that were merged into it. */
+  storedLotsLike({ item }: Stock, code: string): Lot[] {
+    return item.row === null
+      ? []
+      : this.reader.get('lots', { sku: item.sku, lookAlikeKey: lookAlikeKey(code) });
   }
 
   /** Asks for all the lots that a request names at once, in place of one a round trip. */

@@ -19,6 +19,8 @@ export interface Command<Result> {
   reference?: string | null;
   /** Leaves other holds' deadlines alone, so that one that cannot be freed fails only itself. */
   isolated?: true;
+  /** Has a batch to itself, since it changes the names by which others would find their records. */
+  alone?: true;
   decide(books: Books): Result | Created<Result> | Refusal;
 }
 

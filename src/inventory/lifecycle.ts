@@ -60,8 +60,12 @@ export function setDeadline(books: Books, reservation: Reservation, expiresAt: n
   }
 }
 
-function ownerOf(books: Books, reference: string): string | null {
-  const stored = books.references.get(reference) ?? books.reader.get('referenceOwner', { reference });
+const referenceKey = (client: string, reference: string): string => `${client}\n${reference}`;
+
+function ownerOf(books: Books, client: string, reference: string): string | null {
+  const stored =
+    books.references.get(referenceKey(client, reference)) ??
+    books.reader.get('referenceOwner', { client, reference });
   if (!stored) return null;
   // An overdue owner has to be marked expired to give the reference up, which takes its locks.
   const overdue = 'overdue' in stored && stored.overdue;
@@ -71,13 +75,15 @@ function ownerOf(books: Books, reference: string): string | null {
   return owner.status === 'expired' || owner.status === 'released' ? null : owner.id;
 }
 
-export function refuseTakenReference(books: Books, reference: string | null): Refusal | null {
-  const reservationId = reference === null ? null : ownerOf(books, reference);
+/** A reference is its client's own. */
+export function refuseTakenReference(books: Books, client: string, reference: string | null): Refusal | null {
+  const reservationId = reference === null ? null : ownerOf(books, client, reference);
   if (reservationId === null) return null;
   const detail = `The reference ${quoted(reference!)} belongs to reservation ${reservationId}.`;
   return new Refusal('reference_in_use', detail, { reservationId });
 }
 
 export function takeReference(books: Books, reservation: Reservation): void {
-  if (reservation.reference !== null) books.journal.put(books.references, reservation.reference, reservation);
+  const { client, reference } = reservation;
+  if (reference !== null) books.journal.put(books.references, referenceKey(client, reference), reservation);
 }

@@ -1,7 +1,7 @@
 import type { Books } from './books.js';
 import { dateOf, dayOf } from '../dates.js';
 import { refuseLeased } from './lease.js';
-import { isUsableName, UNUSABLE_NAME } from './look-alike.js';
+import { isUsableName, lookAlikeKey, UNUSABLE_NAME } from './look-alike.js';
 import type { Lot } from './records.js';
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
@@ -57,11 +57,25 @@ export function receivedLot(
   const expiresOn = typeof date === 'string' ? dayOf(date) : date;
   const known = books.findLot(stock, code);
   if (known) return (expiresOn === undefined ? null : refuseOtherDate(known, expiresOn)) ?? known;
+  const alike = refuseLookAlike(books, stock, code);
+  if (alike) return alike;
   if (expiresOn === undefined) {
     const detail = `Lot ${quoted(code)} of ${quoted(sku)} is new and needs "expiresOn": a date, or null if it has none.`;
     return new Refusal('lot_required', detail, { sku, lot: code });
   }
   return addLot(books, stock, code, expiresOn);
+}
+
+/** A twin would be on sale while the lot that was meant is recalled. */
+function refuseLookAlike(books: Books, stock: Stock, code: string): Refusal | null {
+  const known =
+    books.storedLotsLike(stock, code).toSorted((a, b) => a.number - b.number)[0] ??
+    stock.newLots.get(lookAlikeKey(code));
+  if (!known) return null;
+  const { sku } = stock;
+  const which = `${known.status === 'active' ? '' : `${known.status} `}lot ${quoted(known.code)}`;
+  const detail = `Lot ${quoted(code)} of ${quoted(sku)} is new, but looks like its ${which}. Use that code, or if it is another lot, make it first.`;
+  return new Refusal('lot_mismatch', detail, { sku, lot: code, knownLot: known.code });
 }
 
 export function refuseOtherDate({ sku, code, expiresOn }: Lot, given: number | null): Refusal | null {
@@ -90,7 +104,8 @@ export function addLot(books: Books, stock: Stock, code: string, expiresOn: numb
     row: null,
     sku,
     code,
-    receipt: item.lotCount,
+    number: item.lotCount,
+    merged: false,
     expiresOn,
     status: 'active',
     note: null,
@@ -99,6 +114,8 @@ export function addLot(books: Books, stock: Stock, code: string, expiresOn: numb
     balances: [],
   };
   books.journal.put(stock.lots, code, lot);
+  const key = lookAlikeKey(code);
+  if (!stock.newLots.has(key)) books.journal.put(stock.newLots, key, lot);
   books.journal.touch(lot);
   return lot;
 }

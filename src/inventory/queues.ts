@@ -1,4 +1,3 @@
-import { lotCodeOf } from './balances.js';
 import type { Books } from './books.js';
 import { allocatedOf, isOverdue, isPaid, missingOf } from './claims.js';
 import type { Ask, OrderRank } from './reader.js';
@@ -45,7 +44,7 @@ export function holders(books: Books, balance: Balance, units: number): Generato
   const ask = {
     sku: balance.sku,
     location: balance.location.code,
-    lot: lotCodeOf(balance) ?? '',
+    lot: balance.lot?.number ?? 0,
     limit: units,
   };
   const loaded = balance.allocations.filter((it) => it.quantity > 0).map((it) => it.claim);

@@ -1,8 +1,8 @@
-import type { Balance, Claim, Counters, Location, LotStatus } from './records.js';
+import type { Balance, Claim, Counters, Location, Lot, LotStatus, Rename } from './records.js';
 
 /** The last record of a partial read; records that sort after it may not be loaded. Null: all are. */
 export type Edge<T> = T | null;
-export type PickRank = { expiresOn: number | null; receipt: number };
+export type PickRank = { expiresOn: number | null; number: number };
 export type OrderRank = { paid: boolean; id: string };
 
 export interface TotalsGroup extends Counters {
@@ -20,8 +20,8 @@ export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
  * `answer` is the rest of the reply.
  */
 export interface Reads {
-  /** A lot with all its balances. */
-  lot: { ask: { sku: string; code: string }; answer: true };
+  /** The lots whose codes look alike, with all their balances. */
+  lots: { ask: { sku: string; lookAlikeKey: string }; answer: Lot[] };
   /** At each location, the first active lots with free units and `days` left, in picking order. */
   shelves: { ask: { sku: string; days: number; limit: number }; answer: Map<string, PickRank> };
   /** Lots' balances that have allocations although they have expired or their location has closed. */
@@ -33,16 +33,21 @@ export interface Reads {
   overdue: { ask: { sku: string; limit: number }; answer: { more: boolean } };
   overdueTotals: { ask: { sku: string }; answer: OverdueTotal[] };
   /** Live claims on one balance: unpaid before paid, newest first. */
-  holders: { ask: { sku: string; location: string; lot: string; limit: number }; answer: Edge<OrderRank> };
+  holders: { ask: { sku: string; location: string; lot: number; limit: number }; answer: Edge<OrderRank> };
   /** Live unpaid claims with units, newest first. */
   unpaid: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
   /** Live claims that are missing units: paid before unpaid, oldest first. */
   waiting: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
-  movedSince: { ask: { sku: string; location: string; lot: string; asOf: number }; answer: number };
-  referenceOwner: { ask: { reference: string }; answer: { id: string; overdue: boolean } | null };
+  movedSince: { ask: { sku: string; location: string; lot: number; asOf: number }; answer: number };
+  referenceOwner: {
+    ask: { client: string; reference: string };
+    answer: { id: string; overdue: boolean } | null;
+  };
   kitsUsing: { ask: { sku: string }; answer: string[] };
   gtinOwner: { ask: { gtin: string }; answer: string | null };
   freeCodes: { ask: { limit: number }; answer: { sku: string; generated: number }[] };
+  /** Oldest first. */
+  renames: { ask: { since: number }; answer: Rename[] };
 }
 
 export type ReadKind = keyof Reads;

@@ -18,6 +18,7 @@ export const MOVEMENT_KINDS = [
   'fulfilled',
   'returned',
   'lot_changed',
+  'merged',
 ] as const;
 export const EVENT_TYPES = [
   'reservation.held',
@@ -40,6 +41,7 @@ export const EVENT_TYPES = [
   'lot.quarantined',
   'lot.recalled',
   'lot.changed',
+  'item.changed',
 ] as const;
 
 export type Tracking = (typeof TRACKINGS)[number];
@@ -48,7 +50,8 @@ export type ReservationStatus = (typeof RESERVATION_STATUSES)[number];
 export type Reason = (typeof REASONS)[number];
 export type MovementKind = (typeof MOVEMENT_KINDS)[number];
 export type EventType = (typeof EVENT_TYPES)[number];
-export type Level = 'ok' | 'low' | 'out';
+/** `new` is sold out too, but has never had stock to sell, so nothing has been announced. */
+export type Level = 'new' | 'ok' | 'low' | 'out';
 
 export const MAIN_LOCATION = 'main';
 export const QUARANTINE_LOCATION = 'quarantine';
@@ -65,6 +68,7 @@ export interface Line {
 }
 
 export interface Location {
+  id: number;
   code: string;
   /** Position in order of priority. */
   rank: number;
@@ -79,36 +83,56 @@ export interface Lease {
   expiresAt: number;
 }
 
-export interface ItemSettings {
-  name: string | null;
-  tracking: Tracking;
-  gtin: string | null;
-  minShelfLifeDays: number;
-  safetyStock: number;
-  lowStockThreshold: number | null;
-  backorderLimit: number;
-  maxPerReservation: number | null;
-  components: Line[] | null;
-}
+export const DEFAULT_SETTINGS = {
+  name: null as string | null,
+  tracking: 'none' as Tracking,
+  gtin: null as string | null,
+  minShelfLifeDays: 0,
+  safetyStock: 0,
+  lowStockThreshold: null as number | null,
+  backorderLimit: 0,
+  maxPerReservation: null as number | null,
+  components: null as Line[] | null,
+};
+
+export type ItemSettings = typeof DEFAULT_SETTINGS;
 
 export interface Item extends Stored<'item'>, ItemSettings {
-  readonly sku: string;
+  /** 0 until the store has numbered a new item. */
+  id: number;
+  sku: string;
   /** Sums over the item's claims. */
   shortfall: number;
   backordered: number;
-  /** The level last announced; null until the item has had stock to sell. */
-  level: Level | null;
+  /** As last announced. */
+  level: Level;
   lease: Lease | null;
   lotCount: number;
   /** The number in a generated code. */
   readonly generated: number | null;
 }
 
+export const NEW_ITEM: Readonly<Item> = {
+  kind: 'item',
+  row: null,
+  id: 0,
+  sku: '',
+  ...DEFAULT_SETTINGS,
+  shortfall: 0,
+  backordered: 0,
+  level: 'new',
+  lease: null,
+  lotCount: 0,
+  generated: null,
+};
+
 export interface Lot extends Stored<'lot'> {
   readonly sku: string;
-  readonly code: string;
-  /** Rank among the item's lots by first receipt. */
-  readonly receipt: number;
+  code: string;
+  /** Its identity within the item, in order of first receipt. */
+  readonly number: number;
+  /** It is now part of the lot with the same code, and only past shipments refer to it. */
+  merged: boolean;
   expiresOn: number | null;
   status: LotStatus;
   note: string | null;
@@ -132,8 +156,8 @@ export interface Balance extends Stored<'balance'>, Counters {
   countedAt: number | null;
   /** When goods last came or went. */
   movedAt: number | null;
-  /** The counters as read, so that changes are written as deltas. */
-  readonly stored: Readonly<Counters>;
+  /** As read, so that only changes are written. */
+  readonly stored: Readonly<Counters & Pick<Balance, 'countedAt' | 'movedAt'>>;
   /** Only those that are loaded. */
   readonly allocations: Allocation[];
 }
@@ -147,6 +171,7 @@ export interface Terms {
 /** As much of a reservation as moving its allocations takes. */
 export interface Order extends Terms {
   readonly id: string;
+  readonly client: string;
   readonly reference: string | null;
   status: ReservationStatus;
   version: number;
@@ -183,9 +208,8 @@ export interface Unavailable {
 }
 
 export interface Reservation extends Stored<'reservation'>, Order {
-  readonly client: string;
   readonly createdAt: number;
-  readonly metadata: Record<string, unknown>;
+  readonly metadata: Record<string, unknown> | null;
   late: boolean;
   lines: ReservationLine[];
   /** Every item that the lines involve: holding all their locks is the right to change this record. */
@@ -201,6 +225,8 @@ export interface Claim extends Stored<'claim'> {
   readonly sku: string;
   /** The line's SKU when that is a kit, else empty. */
   readonly kit: string;
+  /** As read, since another order's kit is not among the batch's items. */
+  readonly kitId?: number | undefined;
   shortfall: number;
   backordered: number;
   readonly allocations: Allocation[];
@@ -232,6 +258,13 @@ export interface Movement extends Counters {
   client: string;
   reservationId: string | null;
   cause: Cause | null;
+}
+
+/** Of an item, or of a lot of the item `sku`. */
+export interface Rename {
+  sku: string | null;
+  oldName: string;
+  newName: string;
 }
 
 export interface DomainEvent {

@@ -58,7 +58,7 @@ export function reservationView(reservation: Reservation, now: number) {
     status: overdue ? ('expired' as const) : reservation.status,
     version: reservation.version,
     late: reservation.late,
-    metadata: reservation.metadata,
+    metadata: reservation.metadata ?? {},
     createdAt: instantOf(reservation.createdAt),
     expiresAt: reservation.expiresAt === null ? null : instantOf(reservation.expiresAt),
     lines: reservation.lines.map((line) =>

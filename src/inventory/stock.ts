@@ -4,7 +4,7 @@ import type { Balance, Claim, Item, Lot } from './records.js';
 /** Earliest expiry first, undated last, then oldest receipt. */
 export function byPickRank(a: PickRank | null, b: PickRank | null): number {
   if (!a || !b) return Number(!a) - Number(!b);
-  if (a.expiresOn === b.expiresOn) return a.receipt - b.receipt;
+  if (a.expiresOn === b.expiresOn) return a.number - b.number;
   return (a.expiresOn ?? Infinity) - (b.expiresOn ?? Infinity);
 }
 
@@ -21,6 +21,7 @@ export class Stock {
   /** Cleared when a balance is added or a lot's date changes. */
   sorted = false;
   private lotsByCode: Map<string, Lot> | undefined;
+  private newLotsByKey: Map<string, Lot> | undefined;
 
   constructor(readonly item: Item) {}
 
@@ -34,6 +35,11 @@ export class Stock {
 
   get lots(): Map<string, Lot> {
     return (this.lotsByCode ??= new Map());
+  }
+
+  /** Those made in this batch, by their look-alike keys. */
+  get newLots(): Map<string, Lot> {
+    return (this.newLotsByKey ??= new Map());
   }
 
   inPickOrder(): Balance[] {

@@ -1,140 +1,234 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type {
-  Cause,
-  EventType,
-  Lease,
-  Level,
-  Line,
-  LotStatus,
-  MovementKind,
-  ReservationLine,
-  ReservationStatus,
-  Tracking,
+import { Column, type ColumnOptions, type ColumnType, Entity, getMetadataArgsStorage } from 'typeorm';
+import {
+  type EventType,
+  type Lease,
+  type Level,
+  type LotStatus,
+  MOVEMENT_KINDS,
+  type MovementKind,
+  type Reason,
+  RESERVATION_STATUSES,
+  type ReservationStatus,
+  type Shortage,
+  type Tracking,
 } from '../inventory/records.js';
+import { snakeCase } from '../platform/database/naming.js';
 
-// The inventory's tables, for lists and reports. Only the engine writes them; the migrations define them.
+// One entity describes each table that a batch reads or writes. The batch's column lists and their encoding
+// come from here; the migrations make the tables, and a test holds the two together.
+
+/** Set when the row is made, and never again. */
+const FIXED = { update: false };
+const KEY = { ...FIXED, primary: true };
+/** A name: compared as bytes, never empty, and on one line. */
+const NAME = { collation: 'C' };
+const OPTIONAL = { nullable: true };
+
+const Field = (type: ColumnType, ...traits: ColumnOptions[]) =>
+  Column(Object.assign({ type }, ...traits) as ColumnOptions);
+
+export type StoredRecipe = [itemId: number, quantity: number][];
+export type StoredLine = [
+  itemId: number,
+  quantity: number,
+  released?: number,
+  requested?: number | null,
+  components?: StoredRecipe,
+];
+
+@Entity('clients')
+export class ClientEntity {
+  @Field('integer', KEY) id!: number;
+  @Field('text', NAME) name!: string;
+}
 
 @Entity('locations')
 export class LocationEntity {
-  @PrimaryColumn('text') code!: string;
-  @Column('text') name!: string | null;
-  @Column('text', { name: 'time_zone' }) timeZone!: string;
-  @Column('integer') priority!: number;
-  @Column('boolean') sellable!: boolean;
+  @Field('smallint', KEY) id!: number;
+  @Field('text', NAME) code!: string;
+  @Field('text', OPTIONAL) name!: string | null;
+  @Field('text') timeZone!: string;
+  @Field('integer') priority!: number;
+  @Field('boolean') sellable!: boolean;
+  @Field('date', OPTIONAL) reviewedOn!: string | null;
+  @Field('integer') revision!: number;
 }
 
 @Entity('items')
 export class ItemEntity {
-  @PrimaryColumn('text') sku!: string;
-  @Column('text') name!: string | null;
-  @Column('text', { select: false }) search!: string;
-  @Column('text') tracking!: Tracking;
-  @Column('text') gtin!: string | null;
-  @Column('integer', { name: 'min_shelf_life_days' }) minShelfLifeDays!: number;
-  @Column('bigint', { name: 'safety_stock' }) safetyStock!: number;
-  @Column('bigint', { name: 'low_stock_threshold' }) lowStockThreshold!: number | null;
-  @Column('bigint', { name: 'backorder_limit' }) backorderLimit!: number;
-  @Column('bigint', { name: 'max_per_reservation' }) maxPerReservation!: number | null;
-  @Column('jsonb') components!: Line[] | null;
-  @Column('bigint') shortfall!: number;
-  @Column('bigint') backordered!: number;
-  @Column('text') level!: Level | null;
-  @Column('jsonb') lease!: Lease | null;
+  @Field('integer', KEY) id!: number;
+  @Field('text', NAME) sku!: string;
+  @Field('text', OPTIONAL) name!: string | null;
+  @Field('text', NAME, { select: false }) search!: string;
+  @Field('text') tracking!: Tracking;
+  @Field('text', NAME, OPTIONAL) gtin!: string | null;
+  @Field('integer') minShelfLifeDays!: number;
+  @Field('bigint') safetyStock!: number;
+  @Field('bigint', OPTIONAL) lowStockThreshold!: number | null;
+  @Field('bigint') backorderLimit!: number;
+  @Field('bigint', OPTIONAL) maxPerReservation!: number | null;
+  @Field('jsonb', OPTIONAL) components!: StoredRecipe | null;
+  @Field('bigint') shortfall!: number;
+  @Field('bigint') backordered!: number;
+  @Field('text') level!: Level;
+  @Field('jsonb', OPTIONAL) lease!: Lease | null;
+  @Field('integer') lotCount!: number;
+  @Field('integer', FIXED, OPTIONAL) generated!: number | null;
 }
 
 @Entity('lots')
 export class LotEntity {
-  @PrimaryColumn('text') sku!: string;
-  @PrimaryColumn('text') code!: string;
-  @Column('date', { name: 'expires_on' }) expiresOn!: string;
-  @Column('text') status!: LotStatus;
-  @Column('text') note!: string | null;
+  @Field('integer', KEY) itemId!: number;
+  @Field('integer', KEY) number!: number;
+  @Field('text', NAME) code!: string;
+  @Field('text', NAME) lookAlikeKey!: string;
+  @Field('date') expiresOn!: string;
+  @Field('boolean') merged!: boolean;
+  @Field('text') status!: LotStatus;
+  @Field('text', OPTIONAL) note!: string | null;
+  @Field('text', OPTIONAL) notice!: string | null;
 }
 
 @Entity('balances')
 export class BalanceEntity {
-  @PrimaryColumn('text') sku!: string;
-  @PrimaryColumn('text') lot!: string;
-  @PrimaryColumn('text') location!: string;
-  @Column('bigint', { name: 'on_hand' }) onHand!: number;
-  @Column('bigint') held!: number;
-  @Column('bigint') committed!: number;
-  @Column('date', { name: 'expires_on' }) expiresOn!: string;
-  @Column('integer') receipt!: number;
+  @Field('integer', KEY) itemId!: number;
+  @Field('integer', KEY) lotNumber!: number;
+  @Field('smallint', KEY) locationId!: number;
+  @Field('bigint') onHand!: number;
+  @Field('bigint') held!: number;
+  @Field('bigint') committed!: number;
+  @Field('timestamptz', OPTIONAL) countedAt!: Date | null;
+  @Field('timestamptz', OPTIONAL) movedAt!: Date | null;
+  @Field('date') expiresOn!: string;
+  @Field('text', FIXED, OPTIONAL, { insert: false }) lotState?: 'free' | 'mixed' | 'taken' | null;
 }
 
 @Entity('reservations')
 export class ReservationEntity {
-  @PrimaryColumn('uuid') id!: string;
-  @Column('text') client!: string;
-  @Column('text') reference!: string | null;
-  @Column('text') status!: ReservationStatus;
-  @Column('integer') version!: number;
-  @Column('boolean') late!: boolean;
-  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
-  @Column('timestamptz', { name: 'expires_at' }) expiresAt!: Date | null;
-  @Column('integer', { name: 'min_shelf_life_days' }) minShelfLifeDays!: number;
-  @Column('text', { array: true }) skus!: string[];
-  @Column('json') lines!: ReservationLine[];
-  @Column('json') metadata!: object | null;
+  @Field('uuid', KEY) id!: string;
+  @Field('integer', FIXED) clientId!: number;
+  @Field('text', NAME, FIXED, OPTIONAL) reference!: string | null;
+  @Field('enum', { enumName: 'reservation_status', enum: RESERVATION_STATUSES }) status!: ReservationStatus;
+  @Field('integer') version!: number;
+  @Field('boolean') late!: boolean;
+  @Field('timestamptz', OPTIONAL) expiresAt!: Date | null;
+  @Field('integer', FIXED) minShelfLifeDays!: number;
+  @Field('smallint', FIXED, OPTIONAL, { array: true }) locationIds!: number[] | null;
+  @Field('integer', { array: true }) itemIds!: number[];
+  @Field('json') lines!: StoredLine[];
+  @Field('json', FIXED, OPTIONAL) metadata!: object | null;
+  @Field('json', OPTIONAL) lateShortages!: Shortage[] | null;
 }
 
+/** TypeORM wants a key, which the table does not have. */
 @Entity('allocations')
 export class AllocationEntity {
-  @PrimaryColumn('text') sku!: string;
-  @PrimaryColumn('uuid', { name: 'reservation_id' }) reservationId!: string;
-  @PrimaryColumn('text') kit!: string;
-  @PrimaryColumn('text') location!: string;
-  @PrimaryColumn('text') lot!: string;
-  @Column('bigint') quantity!: number;
-  @Column('bigint') fulfilled!: number;
-  @Column('bigint') returned!: number;
-  @Column('bigint') shortfall!: number;
-  @Column('bigint') backordered!: number;
-  @Column('timestamptz', { name: 'open_until' }) openUntil!: Date | null;
+  @Field('integer', KEY) itemId!: number;
+  @Field('uuid', KEY) reservationId!: string;
+  @Field('integer', FIXED, OPTIONAL) kitId!: number | null;
+  @Field('smallint', FIXED) locationId!: number;
+  @Field('integer', FIXED) lotNumber!: number;
+  @Field('boolean', FIXED) listed!: boolean;
+  @Field('timestamptz') openUntil!: Date;
+  @Field('bigint', OPTIONAL) quantity!: number | null;
+  @Field('bigint', OPTIONAL) fulfilled!: number | null;
+  @Field('bigint', OPTIONAL) returned!: number | null;
+  @Field('bigint', OPTIONAL) shortfall!: number | null;
+  @Field('bigint', OPTIONAL) backordered!: number | null;
+}
+
+@Entity('causes')
+export class CauseEntity {
+  @Field('uuid', KEY) id!: string;
+  @Field('uuid') sourceId!: string;
+  @Field('text', OPTIONAL) reason!: Reason | null;
+  @Field('text', NAME, OPTIONAL) reference!: string | null;
+  @Field('text', OPTIONAL) note!: string | null;
 }
 
 @Entity('movements')
 export class MovementEntity {
-  @PrimaryColumn('bigint', { insert: false }) id!: number;
-  @Column('timestamptz') at!: Date;
-  @Column('text') kind!: MovementKind;
-  @Column('text') sku!: string;
-  @Column('text') location!: string;
-  @Column('text') lot!: string;
-  @Column('bigint', { name: 'on_hand' }) onHand!: number;
-  @Column('bigint') held!: number;
-  @Column('bigint') committed!: number;
-  @Column('uuid', { name: 'reservation_id' }) reservationId!: string | null;
-  @Column('text') client!: string;
-  @Column('json') cause!: Cause | null;
+  @Field('smallint', KEY) locationId!: number;
+  @Field('bigint', KEY) id!: number;
+  @Field('timestamptz') at!: Date;
+  @Field('enum', { enumName: 'movement_kind', enum: MOVEMENT_KINDS }) kind!: MovementKind;
+  @Field('integer') itemId!: number;
+  @Field('integer') lotNumber!: number;
+  @Field('bigint', OPTIONAL) onHand!: number | null;
+  @Field('bigint', OPTIONAL) held!: number | null;
+  @Field('bigint', OPTIONAL) committed!: number | null;
+  @Field('uuid', OPTIONAL) reservationId!: string | null;
+  @Field('bigint', OPTIONAL) runEnd!: number | null;
+  @Field('uuid', OPTIONAL) causeId!: string | null;
+  @Field('integer') clientId!: number;
+}
+
+@Entity('renames')
+export class RenameEntity {
+  @Field('bigint', KEY, { insert: false }) id?: number;
+  @Field('timestamptz') at!: Date;
+  @Field('text', NAME, OPTIONAL) sku!: string | null;
+  @Field('text', NAME) oldName!: string;
+  @Field('text', NAME) newName!: string;
 }
 
 @Entity('events')
 export class EventEntity {
-  @PrimaryColumn('bigint') id!: number;
-  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
-  @Column('text') type!: EventType;
-  @Column('json') data!: object;
+  @Field('bigint', KEY) id!: number;
+  @Field('timestamptz') createdAt!: Date;
+  @Field('text', NAME) type!: EventType;
+  @Field('text') body!: string;
 }
 
 @Entity('idempotency')
 export class IdempotencyEntity {
-  @PrimaryColumn('text') client!: string;
-  @PrimaryColumn('text') key!: string;
-  @Column('text') fingerprint!: string;
-  @Column('boolean') created!: boolean;
-  @Column('text') body!: string;
-  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
+  @Field('integer', KEY) clientId!: number;
+  @Field('text', KEY) key!: string;
+  @Field('text') fingerprint!: string;
+  @Field('boolean') created!: boolean;
+  @Field('text') body!: string;
+  @Field('timestamptz') createdAt!: Date;
 }
 
 @Entity('api_keys')
 export class ApiKeyEntity {
-  @PrimaryColumn('uuid') id!: string;
-  @Column('text') client!: string;
-  @Column('text') scope!: string;
-  @Column('text') hash!: string;
-  @Column('text') hint!: string;
-  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
-  @Column('timestamptz', { name: 'revoked_at' }) revokedAt!: Date | null;
+  @Field('uuid', KEY) id!: string;
+  @Field('text', NAME) client!: string;
+  @Field('text') scope!: string;
+  @Field('text', NAME) hash!: string;
+  @Field('text') hint!: string;
+  @Field('timestamptz') createdAt!: Date;
+  @Field('timestamptz', OPTIONAL) revokedAt!: Date | null;
 }
+
+export const ENTITIES = [
+  ClientEntity,
+  LocationEntity,
+  ItemEntity,
+  LotEntity,
+  BalanceEntity,
+  ReservationEntity,
+  AllocationEntity,
+  CauseEntity,
+  MovementEntity,
+  RenameEntity,
+  EventEntity,
+  IdempotencyEntity,
+  ApiKeyEntity,
+];
+
+/** An entity's table and columns, without a connection. */
+export function describe(entity: new () => object) {
+  const storage = getMetadataArgsStorage();
+  return {
+    table: `stockhold.${storage.filterTables(entity)[0]!.name!}`,
+    columns: storage.filterColumns(entity).map(({ propertyName: property, options }) => ({
+      ...options,
+      property,
+      name: snakeCase(property),
+      type: options.type as string,
+    })),
+  };
+}
+
+export type ColumnDescription = ReturnType<typeof describe>['columns'][number];

@@ -1,6 +1,7 @@
 // What the check of a file reads of the stock tables. Everything else it learns from a dry run of the rules.
 
 import type { EntityManager } from 'typeorm';
+import { isOverdue } from './predicates.js';
 
 export interface Place {
   code: string;
@@ -16,28 +17,35 @@ export const readPlaces = (manager: EntityManager): Promise<Place[]> =>
 export const KNOWN_SKUS = '(SELECT sku FROM stockhold.items)';
 
 /** Likewise, with `sku`, `lot` ('' for none), `location` and `on_hand`. */
-export const STOCKED_BALANCES =
-  '(SELECT sku, lot, location, on_hand FROM stockhold.balances WHERE on_hand > 0)';
+export const STOCKED_BALANCES = `(
+  SELECT i.sku, coalesce(l.code, '') AS lot, place.code AS location, b.on_hand
+  FROM stockhold.balances b JOIN stockhold.items i ON i.id = b.item_id JOIN stockhold.locations place ON place.id = b.location_id
+  LEFT JOIN stockhold.lots l ON l.item_id = b.item_id AND l.number = b.lot_number WHERE b.on_hand > 0)`;
+
+const ofBalance = (row: string): string =>
+  `${row}.item_id = b.item_id AND ${row}.lot_number + 0 = b.lot_number AND ${row}.location_id + 0 = b.location_id`;
 
 // An item's movements are numbered in order of time, so only those since the instant need be read.
-// The test against '' is the condition of the index. A hold that was overdue by then held nothing.
+// The test against 0 is the condition of the index. A hold that was overdue by then held nothing.
 const ALLOCATED_AT = `
   SELECT c.index::int - 1 AS index,
          greatest(0, b.held - since.held - overdue.held)::float8 AS held,
          greatest(0, b.committed - since.committed)::float8 AS committed
   FROM unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) WITH ORDINALITY AS c (sku, lot, location, at, index)
-  JOIN stockhold.balances b ON b.sku = c.sku AND b.lot = c.lot AND b.location = c.location,
+  JOIN stockhold.items i ON i.sku = c.sku JOIN stockhold.locations place ON place.code = c.location
+  JOIN stockhold.balances b ON b.item_id = i.id AND b.location_id = place.id AND b.lot_number = CASE c.lot WHEN '' THEN 0 ELSE (
+    SELECT number FROM stockhold.lots WHERE code = c.lot AND code <> '' AND item_id = i.id AND NOT merged) END,
   LATERAL (
     SELECT coalesce(sum(m.held), 0) AS held, coalesce(sum(m.committed), 0) AS committed
     FROM stockhold.movements m
-    WHERE m.sku = b.sku AND m.sku <> '' AND m.lot || '' = b.lot AND m.location || '' = b.location
+    WHERE ${ofBalance('m')} AND m.item_id > 0
       AND m.id > coalesce((
-        SELECT id FROM stockhold.movements WHERE sku = b.sku AND sku <> '' AND at <= c.at ORDER BY id DESC LIMIT 1), 0)
+        SELECT id FROM stockhold.movements WHERE item_id = b.item_id AND item_id > 0 AND at <= c.at ORDER BY id DESC LIMIT 1), 0)
       AND NOT (m.kind = 'expired' AND EXISTS (
         SELECT FROM stockhold.reservations r WHERE r.id = m.reservation_id AND r.expires_at <= c.at))) since,
   LATERAL (
     SELECT coalesce(sum(a.quantity), 0) AS held FROM stockhold.allocations a
-    WHERE a.sku = b.sku AND a.lot = b.lot AND a.location = b.location AND a.open_until <= c.at) overdue`;
+    WHERE ${ofBalance('a')} AND ${isOverdue('c.at')}) overdue`;
 
 /** What was held and committed of each balance at its instant, by its index. One that had none may be left out. */
 export function readAllocatedAt(

@@ -129,7 +129,9 @@ describe('a lease', () => {
     await ok(api.act(await api.paid({ BUSY: 1 }), 'fulfill', { lines }));
     for (const status of ['quarantined', 'recalled'])
       await ok(api.patch('/v1/items/BUSY/lots/L', { status }));
-    expect(await verdict(api.patch('/v1/items/BUSY/lots/L', { status: 'active' }))).toBe('409 item_leased');
+    expect(await verdict(api.patch('/v1/items/BUSY/lots/L', { status: 'active', note: 'Cleared' }))).toBe(
+      '409 item_leased',
+    );
   });
 
   test('is not waited for by a service that is shutting down', async () => {

@@ -53,6 +53,9 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('release', id, { lines: linesOf({ AMOX: 1 }) });
   await both('returnGoods', id, { lines: [line] });
   await both('editLot', 'AMOX', 'L1', { note: 'checked' });
+  await both('putLot', 'AMOX', 'L2', { expiresOn: null });
+  await both('renameLot', 'AMOX', 'L2', { to: 'L3' });
+  await both('renameItem', 'PRD-0001', { to: 'GAUZE' });
   await both('traceLot', 'AMOX', 'L1', {});
   await both('getReservation', id);
   await both('getItem', 'AMOX');

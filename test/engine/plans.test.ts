@@ -4,7 +4,16 @@ import { type Service, startService } from '../support/service.js';
 import { exportedStatements, sentStatements } from './statements.js';
 
 /** Read whole by design, or by an expression that the check below cannot name. */
-const EXEMPT = ['locations', 'locations_pkey', 'items_kits', 'items_generated', 'items_gtin'];
+const EXEMPT = [
+  'locations',
+  'locations_pkey',
+  'clients',
+  'clients_pkey',
+  'clients_name_key',
+  'items_kits',
+  'items_generated',
+  'items_gtin',
+];
 
 let service: Service;
 let statements: string[];

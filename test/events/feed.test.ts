@@ -84,7 +84,7 @@ test('a page of large events is cut short, and the rest follow', async () => {
   const cursor = await cursorNow(api);
   await addEvents(service.db, 12, 'stock.adjusted');
   await service.db.query(`
-    UPDATE stockhold.events SET data = (SELECT json_build_object('lines', json_agg(md5(n::text))) FROM generate_series(1, 12000) n)
+    UPDATE stockhold.events SET body = (SELECT json_build_object('lines', json_agg(md5(n::text))) FROM generate_series(1, 12000) n)
     WHERE id > (SELECT last_id - 12 FROM stockhold.event_counter)`);
   const page = await ok(api.get(`/v1/events?cursor=${cursor}`));
   expect(page.data.length).toBeLessThan(12);

@@ -73,7 +73,7 @@ export const webhookShows = (api: Api, { id }: { id: string }, expected: object)
 export const addEvents = (db: TestDatabase, count: number, type = 'reservation.held') =>
   db.query(
     `WITH counter AS (UPDATE stockhold.event_counter SET last_id = last_id + $1 RETURNING last_id)
-     INSERT INTO stockhold.events (id, created_at, type, data)
+     INSERT INTO stockhold.events (id, created_at, type, body)
      SELECT id, stockhold.clock(), $2, json_build_object('id', gen_random_uuid())
      FROM counter, generate_series(last_id - $1 + 1, last_id) id`,
     [count, type],

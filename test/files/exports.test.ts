@@ -47,7 +47,7 @@ test('an export imports back to the same stock, and none of its text is a formul
 
   const { headers, body: file } = await api.get('/v1/exports/stock.csv');
   expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
-  expect(file.split('\n')[0]).toBe('sku,name,location,lot,expires_on,on_hand,as_of');
+  expect(file.split('\n')[0]).toBe('sku,name,location,lot,expires_on,on_hand,as_of,status');
   expect(records(file)).toHaveLength(AWKWARD.length + 5 + many.length);
   expect(
     records(file)
@@ -60,8 +60,9 @@ test('an export imports back to the same stock, and none of its text is a formul
     skipped: 0,
   });
   const stock = ({ db }: Service) =>
-    db.query(`SELECT sku, name, tracking, lot, location, expires_on, on_hand
-              FROM stockhold.balances JOIN stockhold.items USING (sku) WHERE on_hand > 0 ORDER BY 1, 4, 5`);
+    db.query(`SELECT sku, i.name, tracking, l.code AS lot, place.code AS location, b.expires_on, on_hand
+              FROM stockhold.balances b JOIN stockhold.items i ON i.id = item_id JOIN stockhold.locations place ON place.id = location_id
+              LEFT JOIN stockhold.lots l ON l.item_id = i.id AND number = lot_number WHERE on_hand > 0 ORDER BY 1, 4, 5`);
   expect(await stock(copy)).toEqual(await stock(source));
   expect((await imported(source, file, 'mode=set&missing=zero')).changes).toEqual([]);
 });

@@ -12,7 +12,7 @@ const ADD = 'mode=add&createItems=true';
 const totals = async (db: TestDatabase) =>
   (
     await db.query(
-      'SELECT count(*) AS movements, count(DISTINCT sku) AS items, sum(on_hand) AS units FROM stockhold.movements',
+      'SELECT count(*) AS movements, count(DISTINCT item_id) AS items, sum(on_hand) AS units FROM stockhold.movements',
     )
   )[0];
 const ONCE = { movements: ROWS, items: ROWS, units: 2 * ROWS };

@@ -20,6 +20,8 @@ const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   overdue: { more: false },
   balances: Infinity,
   kitsUsing: [],
+  lots: [],
+  renames: [],
   freeCodes: [1, 2, 3].map((generated) => ({ sku: `PRD-000${generated}`, generated })),
 };
 
@@ -101,7 +103,10 @@ export class Memory {
   private answer(kind: ReadKind, ask) {
     if (kind !== 'movedSince') return NOTHING_STORED[kind] ?? null;
     return this.ledger
-      .filter((it) => it.sku === ask.sku && it.location === ask.location && (it.lot ?? '') === ask.lot)
+      .filter(
+        (it) =>
+          it.sku === ask.sku && it.location === ask.location && (it.balance.lot?.number ?? 0) === ask.lot,
+      )
       .filter((it) => it.at > ask.asOf && it.kind !== 'counted')
       .reduce((units, it) => units + it.onHand, 0);
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { connectionOptions } from '../../src/platform/database/connection.js';
+import { unpack } from '../../src/store/packed-json.js';
 
 /** A database of its own for a test. It lasts as long as the test server does. */
 export class TestDatabase {
@@ -43,7 +44,11 @@ export class TestDatabase {
   }
 
   /** The stored events whose type is LIKE `type`, oldest first. */
-  events(type = '%') {
-    return this.query('SELECT id, type, data FROM stockhold.events WHERE type LIKE $1 ORDER BY id', [type]);
+  async events(type = '%') {
+    const rows = await this.query(
+      'SELECT id, type, body FROM stockhold.events WHERE type LIKE $1 ORDER BY id',
+      [type],
+    );
+    return rows.map(({ body, ...event }) => ({ ...event, data: JSON.parse(unpack(body)) }));
   }
 }

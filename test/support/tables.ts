@@ -5,7 +5,8 @@ export const OPEN_HOLDS = `SELECT id FROM stockhold.reservations WHERE status = 
 export const HOLDS_DUE_SOON = `${OPEN_HOLDS} AND expires_at < now() + '1 minute'`;
 
 /** As stored, so overdue holds count until they are freed. $1 is a list of SKUs. */
-export const HELD_UNITS = 'SELECT sku, held FROM stockhold.balances WHERE sku = ANY ($1) ORDER BY sku';
+export const HELD_UNITS =
+  'SELECT sku, held FROM stockhold.balances JOIN stockhold.items ON id = item_id WHERE sku = ANY ($1) ORDER BY sku';
 
 export const LEDGER_IDS = 'SELECT id FROM stockhold.movements ORDER BY id DESC';
 
@@ -20,9 +21,8 @@ export const NAME_ALL_ITEMS = 'UPDATE stockhold.items SET name = $1';
 
 /** Items F10000 to F59999, all named Tablets. */
 export const FILL_CATALOGUE = `
-  INSERT INTO stockhold.items (sku, name, search, tracking, min_shelf_life_days, safety_stock, backorder_limit,
-                               shortfall, backordered, level, lot_count)
-  SELECT 'F' || n, 'Tablets', 'f' || n || E'\\ntablets\\n', 'none', 0, 0, 0, 0, 0, 'ok', 0
+  INSERT INTO stockhold.items (sku, name, search, level)
+  SELECT 'F' || n, 'Tablets', 'f' || n || ' tablets ', 'ok'
   FROM generate_series(10000, 59999) n`;
 export const ANALYZE_CATALOGUE = 'ANALYZE stockhold.items';
 
@@ -33,8 +33,8 @@ export const PUT_LOCATIONS = `
   edited AS (
     UPDATE stockhold.locations l SET time_zone = w."timeZone", priority = w.priority, sellable = w.sellable
     FROM wanted w WHERE w.code = l.code RETURNING l.code)
-  INSERT INTO stockhold.locations (code, time_zone, priority, sellable)
-  SELECT * FROM wanted WHERE code NOT IN (SELECT code FROM edited)`;
+  INSERT INTO stockhold.locations (id, code, time_zone, priority, sellable)
+  SELECT (SELECT max(id) FROM stockhold.locations) + row_number() OVER (), * FROM wanted WHERE code NOT IN (SELECT code FROM edited)`;
 
 /** Leaves only the built-in locations. Acting as a replica turns off the ledger's guard. */
 export const EMPTY_STOCK = `
@@ -42,7 +42,8 @@ export const EMPTY_STOCK = `
   ${['items', 'lots', 'balances', 'reservations', 'allocations', 'movements']
     .map((table) => `DELETE FROM stockhold.${table};`)
     .join(' ')}
-  DELETE FROM stockhold.locations WHERE code NOT IN ('main', 'quarantine')`;
+  DELETE FROM stockhold.locations WHERE code NOT IN ('main', 'quarantine');
+  UPDATE stockhold.directory SET revision = DEFAULT`;
 
 /** Each new reservation notes whether its commit will wait for the disk. */
 export const NOTE_COMMIT_MODE = `
@@ -67,9 +68,9 @@ export const UNFREEZE_RESERVATION = 'DROP FUNCTION fail CASCADE';
 
 /** Gives BENT 9 on hand and 1 held, forgets all backorders, and loses the balances of GONE. */
 export const DAMAGE_COUNTERS = `
-  UPDATE stockhold.balances SET on_hand = 9, held = 1 WHERE sku = 'BENT';
+  UPDATE stockhold.balances SET on_hand = 9, held = 1 WHERE item_id = (SELECT id FROM stockhold.items WHERE sku = 'BENT');
   UPDATE stockhold.items SET backordered = 0;
-  DELETE FROM stockhold.balances WHERE sku = 'GONE'`;
+  DELETE FROM stockhold.balances WHERE item_id = (SELECT id FROM stockhold.items WHERE sku = 'GONE')`;
 
 /** What stops an oversale in the database itself. */
 export const DROP_OVERSALE_GUARDS = `

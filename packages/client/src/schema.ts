@@ -334,6 +334,26 @@ export interface paths {
         patch: operations["editLot"];
         trace?: never;
     };
+    "/v1/items/{sku}/lots/{lot}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mend a lot's code, or merge it into another lot
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["renameLot"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/items/{sku}/lots/{lot}/trace": {
         parameters: {
             query?: never;
@@ -396,6 +416,26 @@ export interface paths {
          */
         put: operations["putItem"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{sku}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give an item another SKU; its stock, orders and history follow
+         * @description Scopes: admin.
+         */
+        post: operations["renameItem"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1287,7 +1327,7 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             /** @enum {string} */
-            kind: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed";
+            kind: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed" | "merged";
             sku: string;
             location: string;
             lot: string | null;
@@ -1347,6 +1387,11 @@ export interface components {
             status?: "active" | "quarantined" | "recalled";
             expiresOn?: string | null;
             note?: string | null;
+        };
+        LotRename: {
+            to: string;
+            /** @description Needed if `to` exists: the two become one lot. */
+            merge?: boolean;
         };
         Trace: {
             /** Format: uuid */
@@ -1430,6 +1475,10 @@ export interface components {
             maxPerReservation?: number | null;
             /** @description Makes the item a kit. */
             components?: components["schemas"]["Component"][] | null;
+        };
+        ItemRename: {
+            /** @description A SKU that no item has. */
+            to: string;
         };
         Lease: {
             owner: string;
@@ -1581,7 +1630,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -1611,7 +1660,7 @@ export interface components {
         };
         NewWebhook: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -1621,7 +1670,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -1649,7 +1698,7 @@ export interface components {
         };
         WebhookChanges: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -1668,7 +1717,7 @@ export interface components {
             webhookId: string;
             eventId: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed";
             /**
              * Format: date-time
              * @description The event's time.
@@ -1696,7 +1745,7 @@ export interface components {
             /** @description A decimal number that rises in the order in which changes were committed. */
             id: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed";
             /** Format: date-time */
             createdAt: string;
             data: {
@@ -2668,6 +2717,53 @@ export interface operations {
             };
         };
     };
+    renameLot: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                /** @example MUG */
+                sku: string;
+                /** @example L1 */
+                lot: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["LotRename"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lot"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     traceLot: {
         parameters: {
             query?: {
@@ -2865,6 +2961,51 @@ export interface operations {
             };
             /** @description Success */
             201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renameItem: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                /** @example MUG */
+                sku: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["ItemRename"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3784,7 +3925,7 @@ export interface operations {
                 cursor?: string;
                 limit?: number;
                 /** @description Only these types. Repeat the parameter for each. */
-                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "reservation.*" | "stock.*" | "lot.*")[];
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[];
             };
             header?: never;
             path?: never;
@@ -4243,6 +4384,8 @@ export interface Methods {
     putLot: (sku: string, lot: string, body: components['schemas']['NewLot'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Quarantine, recall, reinstate or redate a lot. Scopes: warehouse, admin. */
     editLot: (sku: string, lot: string, body?: components['schemas']['LotEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
+    /** Mend a lot's code, or merge it into another lot. Scopes: warehouse, admin. */
+    renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
     /** Search items, with their stock. Scopes: read, warehouse, admin. */
@@ -4253,6 +4396,8 @@ export interface Methods {
     getItem: (sku: string, options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
     /** Create an item, or change the fields given. Scopes: admin. */
     putItem: (sku: string, body?: components['schemas']['ItemEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
+    /** Give an item another SKU; its stock, orders and history follow. Scopes: admin. */
+    renameItem: (sku: string, body: components['schemas']['ItemRename'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
     /** Take or renew the sole right to count or edit an item. Scopes: warehouse, admin. */
     takeLease: (sku: string, body?: components['schemas']['LeaseRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Lease']>>;
     /** End a lease. Scopes: warehouse, admin. */
@@ -4345,11 +4490,13 @@ export const ROUTES: Record<keyof Methods, Route> = {
     listLots: {"method":"get","path":"/v1/lots","takes":["query"],"gives":"page"},
     putLot: {"method":"put","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
+    renameLot: {"method":"post","path":"/v1/items/{sku}/lots/{lot}/rename","takes":["sku","lot","body"]},
     traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
     listItems: {"method":"get","path":"/v1/items","takes":["query"],"gives":"page"},
     createItem: {"method":"post","path":"/v1/items","takes":["body"]},
     getItem: {"method":"get","path":"/v1/items/{sku}","takes":["sku"]},
     putItem: {"method":"put","path":"/v1/items/{sku}","takes":["sku","body"]},
+    renameItem: {"method":"post","path":"/v1/items/{sku}/rename","takes":["sku","body"]},
     takeLease: {"method":"put","path":"/v1/items/{sku}/lease","takes":["sku","body"]},
     endLease: {"method":"delete","path":"/v1/items/{sku}/lease","takes":["sku","query"]},
     listLocations: {"method":"get","path":"/v1/locations","takes":["query"],"gives":"page"},

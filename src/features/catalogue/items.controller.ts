@@ -6,6 +6,7 @@ import {
   EndLeaseQuery,
   ItemDto,
   ItemEditDto,
+  ItemRenameDto,
   ItemsQuery,
   LeaseDto,
   LeaseRequestDto,
@@ -62,6 +63,21 @@ export class ItemsController {
   })
   put(@Param('sku') sku: string, @Body() body: ItemEditDto, @CurrentCaller() caller: Caller) {
     return this.items.put(sku, body, caller);
+  }
+
+  @Post(':sku/rename')
+  @Route({
+    id: 'renameItem',
+    summary: 'Give an item another SKU; its stock, orders and history follow',
+    scopes: ['admin'],
+    params: SkuParams,
+    body: ItemRenameDto,
+    idempotencyKey: 'required',
+    leased: true,
+    returns: ItemDto,
+  })
+  rename(@Param('sku') sku: string, @Body() body: ItemRenameDto, @CurrentCaller() caller: Caller) {
+    return this.items.rename(sku, body, caller);
   }
 
   @Put(':sku/lease')

@@ -97,6 +97,10 @@ export class ItemsQuery extends PageQuery {
   attention?: 'low' | 'out' | 'short';
 }
 
+export class ItemRenameDto {
+  @Name() @About('A SKU that no item has.') to!: string;
+}
+
 export class LeaseRequestDto {
   @Optional() @Whole(1, LIMITS.leaseSeconds) @About('300 unless given.') ttlSeconds?: number;
   @Optional()

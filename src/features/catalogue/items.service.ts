@@ -3,16 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
 import { endLease, takeLease } from '../../inventory/commands/lease.js';
-import { createItem, itemView, noSuchItem, putItem } from '../../inventory/commands/put-item.js';
-import { readTotals } from '../../inventory/commands/read-stock.js';
+import { createItem, putItem } from '../../inventory/commands/put-item.js';
+import { readItem, readItems } from '../../inventory/commands/read-stock.js';
+import { renameItem } from '../../inventory/commands/rename-item.js';
 import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
-import { ItemEntity } from '../../store/entities.js';
 import { Failure } from '../../platform/failure.js';
 import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
-import { findItems } from './find-items.js';
-import type { ItemEditDto, ItemsQuery, LeaseRequestDto, ListedItemDto } from './items.dto.js';
+import { normalised } from '../../platform/validation/validator.js';
+import { findSkus } from '../../store/items.js';
+import type { ItemEditDto, ItemRenameDto, ItemsQuery, LeaseRequestDto, ListedItemDto } from './items.dto.js';
 
 const LEASE_SECONDS = 300;
 const LEASE_POLL_MS = 100;
@@ -39,27 +40,20 @@ export class ItemsService implements OnModuleDestroy {
     return this.engine.run(createItem(edit), caller);
   }
 
-  async get(sku: string) {
-    const [item, now] = await Promise.all([
-      this.database.manager.findOneBy(ItemEntity, { sku }),
-      this.database.now(),
-    ]);
-    return item ? itemView(item, now.getTime()) : noSuchItem(sku);
+  rename(sku: string, { to }: ItemRenameDto, caller: Caller) {
+    return this.engine.run(renameItem(sku, to, caller.leaseToken), caller);
   }
 
-  async list(query: ItemsQuery): Promise<Page<ListedItemDto>> {
-    const { cursor, limit } = query;
+  get(sku: string) {
+    return this.engine.run(readItem(sku));
+  }
+
+  async list({ q = '', attention, cursor, limit }: ItemsQuery): Promise<Page<ListedItemDto>> {
+    const words = normalised(q).toLowerCase().split(/\s+/).filter(Boolean);
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
-    const [items, now] = await Promise.all([
-      findItems(this.database, query, after, limit + 1),
-      this.database.now(),
-    ]);
-    const { data, nextCursor } = pageOf(items, limit, (item) => [item.sku]);
-    const totals = await this.engine.result(readTotals(data.map((item) => item.sku)));
-    return {
-      data: data.map((item, at) => ({ ...itemView(item, now.getTime()), stock: totals[at]! })),
-      nextCursor,
-    };
+    const skus = await findSkus(this.database.manager, { words, attention, after, count: limit + 1 });
+    const { data, nextCursor } = pageOf(skus, limit, (sku) => [sku]);
+    return { data: await this.engine.result(readItems(data)), nextCursor };
   }
 
   /** Waits by asking again, so that no connection or lock is held meanwhile. `isGone` tells when the caller has left. */

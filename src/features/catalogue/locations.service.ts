@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type EntityManager, MoreThan } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import { Answer, type Outcome } from '../../engine/answer.js';
 import { once, type Sender } from '../../engine/idempotency.js';
 import { REVIEW_LOCATIONS } from '../expiry/location-review.js';
@@ -8,7 +8,7 @@ import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Database } from '../../platform/database/database.js';
 import { knownZone } from '../../platform/database/time-zones.js';
-import { LocationEntity } from '../../store/entities.js';
+import { addLocation, changeLocation, findLocations, lockLocations } from '../../store/locations.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import type { LocationDto, LocationEditDto } from './locations.dto.js';
@@ -35,11 +35,7 @@ export class LocationsService {
 
   async list({ cursor, limit }: PageQuery): Promise<Page<LocationDto>> {
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
-    const locations = await this.database.manager.find(LocationEntity, {
-      where: { code: MoreThan(after) },
-      order: { code: 'ASC' },
-      take: limit + 1,
-    });
+    const locations = await findLocations(this.database.manager, after, limit + 1);
     return pageOf(locations, limit, (location) => [location.code]);
   }
 }
@@ -56,8 +52,7 @@ async function save(
   if (edit.timeZone && !timeZone)
     return invalidField('timeZone', 'must be an IANA time zone such as Europe/London, or UTC');
 
-  await manager.query(`SELECT pg_advisory_xact_lock(hashtext('stockhold locations'))`);
-  const all = await manager.find(LocationEntity);
+  const all = await lockLocations(manager);
   const before = all.find((location) => location.code === code);
   if (!before && all.length >= LIMITS.locations) {
     return new Refusal('quantity_exceeded', `There may be at most ${LIMITS.locations} locations.`);
@@ -71,12 +66,12 @@ async function save(
     sellable: true,
   };
   const location: LocationDto = Object.assign({}, base, edit, { timeZone: timeZone ?? base.timeZone });
-  await manager.upsert(LocationEntity, location, ['code']);
-  if (before && (before.sellable !== location.sellable || before.timeZone !== location.timeZone)) {
-    await manager.query(
-      'UPDATE stockhold.locations SET reviewed_on = NULL, revision = revision + 1 WHERE code = $1',
-      [code],
+  if (!before) await addLocation(manager, location);
+  else
+    await changeLocation(
+      manager,
+      location,
+      before.sellable !== location.sellable || before.timeZone !== location.timeZone,
     );
-  }
   return new Answer(JSON.stringify(location), !before);
 }

@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { unpack } from '../../store/packed-json.js';
 
 /** One read looks at no more events than this, however few of them match. */
 const WINDOW = 100_000;
@@ -9,8 +10,8 @@ export interface StoredEvent {
   id: number;
   type: string;
   createdAt: Date;
-  /** JSON, which is passed on without being parsed. */
-  data: string;
+  /** Packed JSON, which is passed on without being parsed. */
+  body: string;
 }
 
 export interface Stretch {
@@ -29,9 +30,9 @@ export const passes = (filters: string): string =>
 
 /** SQL: the rows of `events`, a query of their columns, as `StoredEvent`s that fit in a page. The first always does. */
 export const fitting = (events: string): string => `
-  SELECT id, type, created_at AS "createdAt", data::text, found FROM (
+  SELECT id, type, created_at AS "createdAt", body, found FROM (
     SELECT *, count(*) OVER () AS found,
-           sum(pg_column_size(data)) OVER (ORDER BY id) - pg_column_size(data) AS before
+           sum(pg_column_size(body)) OVER (ORDER BY id) - pg_column_size(body) AS before
     FROM (${events}) chosen) sized
   WHERE before < ${PAGE_BYTES} ORDER BY id`;
 
@@ -63,5 +64,5 @@ export async function readEvents(
 }
 
 /** The same text in the feed and in a webhook's body. */
-export const jsonOf = ({ id, type, createdAt, data }: StoredEvent): string =>
-  `{"id":"${id}","type":"${type}","createdAt":"${createdAt.toISOString()}","data":${data}}`;
+export const jsonOf = ({ id, type, createdAt, body }: StoredEvent): string =>
+  `{"id":"${id}","type":"${type}","createdAt":"${createdAt.toISOString()}","data":${unpack(body)}}`;

@@ -5,6 +5,7 @@ import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { Log } from '../../platform/log.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
+import { findOverdueHolds } from '../../store/reservations.js';
 
 export const EXPIRE_HOLDS = 'expire-holds';
 
@@ -13,15 +14,6 @@ const STEP_HOLDS = 500;
 const STEP_LINES = 2_500;
 /** Absorbs a small difference between the queue's clock and the database's. */
 const MARGIN_MS = 25;
-
-// $1: holds that have failed in this run.
-const DUE = `
-  SELECT id FROM (
-    SELECT id, sum(lines) OVER (ROWS UNBOUNDED PRECEDING) - lines AS before FROM (
-      SELECT id, cardinality(skus) AS lines FROM stockhold.reservations
-      WHERE status = 'held' AND expires_at <= (SELECT stockhold.clock()) AND id <> ALL ($1::uuid[])
-      ORDER BY expires_at LIMIT ${STEP_HOLDS}) due) counted
-  WHERE before < ${STEP_LINES}`;
 
 /** Marks overdue holds expired and announces them. Their units could be sold from the deadline in any case. */
 @Injectable()
@@ -56,9 +48,9 @@ export class HoldExpiry {
   private async expireDue(signal: AbortSignal): Promise<void> {
     const failed: string[] = [];
     while (!signal.aborted) {
-      const due = await this.database.query<{ id: string }[]>(DUE, [failed]);
+      const due = await findOverdueHolds(this.database.manager, STEP_HOLDS, STEP_LINES, failed);
       if (due.length === 0) break;
-      const expiries = due.map(({ id }) =>
+      const expiries = due.map((id) =>
         this.engine.run(expire(id)).catch((err: unknown) => {
           if (err instanceof Failure) throw err;
           failed.push(id);

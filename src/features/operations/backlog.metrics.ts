@@ -5,7 +5,9 @@ import { Database } from '../../platform/database/database.js';
 import { Log } from '../../platform/log.js';
 import { Queues } from '../../platform/queue/queues.js';
 import { within } from '../../platform/time.js';
+import { measureOverdueHolds } from '../../store/reservations.js';
 import { countOf, PENDING_COUNT, rowsThatAre, UNTRIED } from '../webhooks/backlog.js';
+import { POLICY } from '../webhooks/policy.js';
 import { QUEUE_NAMES } from './queue-names.js';
 
 const GAUGES = {
@@ -30,10 +32,6 @@ const ANSWER_MS = 3_000;
 
 const secondsSince = (instant: string): string =>
   `coalesce(extract(epoch FROM stockhold.clock() - ${instant}), 0)`;
-
-const OVERDUE = `stockhold.reservations WHERE status = 'held' AND expires_at <= (SELECT stockhold.clock())`;
-
-const HOLDS = `SELECT ${countOf(OVERDUE)} AS count, ${secondsSince(`(SELECT min(expires_at) FROM ${OVERDUE})`)} AS age`;
 
 const OLDEST_PENDING = `(SELECT created_at FROM stockhold.events WHERE id = coalesce(
   (SELECT min(event_id) FROM ${rowsThatAre('pending')}), (SELECT min(id) FROM ${UNTRIED})))`;
@@ -104,7 +102,7 @@ export class BacklogMetrics {
   }
 
   private async fromDatabase(): Promise<Sample[]> {
-    const [holds] = await this.database.query<[{ count: number; age: number }]>(HOLDS);
+    const holds = await measureOverdueHolds(this.database.manager, POLICY.countUpTo);
     const webhooks = await this.database.query<WebhookBacklog[]>(WEBHOOKS);
     return [
       ['stockhold_overdue_holds', holds.count],

@@ -13,7 +13,7 @@ import { returnGoods } from '../../inventory/commands/return.js';
 import type { ReservationView } from '../../inventory/reservation-view.js';
 import { Config } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
-import { type Page, pageOf } from '../../platform/http/page.js';
+import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import type {
   CartDto,
@@ -26,7 +26,7 @@ import type {
   ReserveDto,
   ReturnDto,
 } from './requests.dto.js';
-import { findReservationIds } from './reservations.queries.js';
+import { findReservationIds } from '../../store/reservations.js';
 
 /** A storefront sees only its own reservations. */
 const ownerOf = ({ scope, client }: Caller): string | undefined =>
@@ -59,8 +59,15 @@ export class ReservationsService {
   }
 
   async list(query: ReservationsQuery, caller: Caller): Promise<Page<ReservationView>> {
-    const ids = await findReservationIds(this.database, query, ownerOf(caller));
-    const { data, nextCursor } = pageOf(ids, query.limit, (id) => [id]);
+    const { cursor, limit, first, ...filters } = query;
+    const ids = await findReservationIds(this.database.manager, {
+      ...filters,
+      client: ownerOf(caller),
+      oldestFirst: first === 'oldest',
+      cursor: keyIn(cursor, ['uuid'])?.[0],
+      count: limit + 1,
+    });
+    const { data, nextCursor } = pageOf(ids, limit, (id) => [id]);
     return { data: await this.engine.result(readReservations(data)), nextCursor };
   }
 

@@ -3,8 +3,8 @@ import { LIMITS } from '../../limits.js';
 import type { AdjustmentLine, Change } from '../../inventory/commands/adjust.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import type { Database } from '../../platform/database/database.js';
-import { ItemEntity } from '../../store/entities.js';
-import { type Barcode, itemOf, readBarcode, trackedBy } from './barcode.js';
+import { labelsByGtin } from '../../store/items.js';
+import { itemOf, readBarcode, trackedBy } from './barcode.js';
 import type { AdjustmentLineDto } from './stock.dto.js';
 
 function changeOf({ delta, setTo, expected, asOf }: AdjustmentLineDto, path: string): Change | Refusal {
@@ -31,30 +31,15 @@ function inUnits(change: Change, count: number, path: string): Change | Refusal 
   return 'delta' in change ? { delta: units } : { ...change, setTo: units };
 }
 
-async function itemsByGtin(
-  database: Database,
-  barcodes: Barcode[],
-): Promise<Map<string, Pick<ItemEntity, 'sku' | 'tracking'>>> {
-  if (barcodes.length === 0) return new Map();
-  const items = await database
-    .createQueryBuilder(ItemEntity, 'i')
-    .select(['i.sku AS sku', 'i.tracking AS tracking', `lpad(i.gtin, 14, '0') AS gtin`])
-    .where(`i.gtin IS NOT NULL AND lpad(i.gtin, 14, '0') = ANY (:gtins)`, {
-      gtins: barcodes.flatMap((it) => it.gtins),
-    })
-    .getRawMany<Pick<ItemEntity, 'sku' | 'tracking'> & { gtin: string }>();
-  return new Map(items.map((item) => [item.gtin, item]));
-}
-
 /** Checks the fields that depend on each other, and turns barcodes into SKUs, lots and dates. */
 export async function adjustmentLinesOf(
   database: Database,
   request: AdjustmentLineDto[],
 ): Promise<AdjustmentLine[] | Refusal> {
   const scans = request.map(({ barcode }) => (barcode === undefined ? undefined : readBarcode(barcode)));
-  const items = await itemsByGtin(
-    database,
-    scans.filter((scan) => typeof scan === 'object'),
+  const items = await labelsByGtin(
+    database.manager,
+    scans.flatMap((scan) => (typeof scan === 'object' ? scan.gtins : [])),
   );
   const lines: AdjustmentLine[] = [];
   for (const [index, line] of request.entries()) {

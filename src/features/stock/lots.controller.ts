@@ -1,7 +1,7 @@
-import { Body, Controller, Get, Param, Patch, Put, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
-import { LotDto, LotEditDto, LotParams, LotsQuery, NewLotDto, TraceDto } from './lots.dto.js';
+import { LotDto, LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto, TraceDto } from './lots.dto.js';
 import { LotsService } from './lots.service.js';
 
 @Controller('v1')
@@ -47,6 +47,21 @@ export class LotsController {
   })
   edit(@Param() params: LotParams, @Body() body: LotEditDto, @CurrentCaller() caller: Caller) {
     return this.lots.edit(params, body, caller);
+  }
+
+  @Post('items/:sku/lots/:lot/rename')
+  @Route({
+    id: 'renameLot',
+    summary: "Mend a lot's code, or merge it into another lot",
+    scopes: ['warehouse'],
+    params: LotParams,
+    body: LotRenameDto,
+    idempotencyKey: 'required',
+    leased: true,
+    returns: LotDto,
+  })
+  rename(@Param() params: LotParams, @Body() body: LotRenameDto, @CurrentCaller() caller: Caller) {
+    return this.lots.rename(params, body, caller);
   }
 
   @Get('items/:sku/lots/:lot/trace')

@@ -38,6 +38,11 @@ export class NewLotDto {
   @Optional() @Text() note?: string;
 }
 
+export class LotRenameDto {
+  @Name() to!: string;
+  @Optional() @Flag() @About('Needed if `to` exists: the two become one lot.') merge?: boolean;
+}
+
 export class LotsQuery extends PageQuery {
   @Optional() @Name() sku?: string;
   @Optional() @Name() @About('A lot code, of any item.') lot?: string;

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { configFromEnvironment } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
-import * as entities from '../../store/entities.js';
+import { ENTITIES } from '../../store/entities.js';
 import { withDatabaseUrl } from '../cluster/database-url.js';
 
 /** Runs `work` on the migrated database. */
 export function withDatabase<T>(work: (database: Database) => Promise<T>): Promise<T> {
   const config = configFromEnvironment();
   return withDatabaseUrl(async (databaseUrl) => {
-    const database = await Database.open({ ...config, databaseUrl }, console.error, entities);
+    const database = await Database.open({ ...config, databaseUrl }, console.error, ENTITIES);
     try {
       return await work(database);
     } finally {

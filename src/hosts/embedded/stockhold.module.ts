@@ -2,7 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { CoreModule } from '../../features/core.module.js';
 import { Config } from '../../platform/config.js';
 import { PlatformModule } from '../../platform/platform.module.js';
-import * as entities from '../../store/entities.js';
+import { ENTITIES } from '../../store/entities.js';
 import { configFromOptions, OPTIONS, type StockholdAsyncOptions, type StockholdOptions } from './options.js';
 import { ServerFollower } from './server-follower.js';
 import { StockholdService } from './stockhold.service.js';
@@ -19,7 +19,7 @@ export class StockholdModule {
     return {
       module: StockholdModule,
       global: true,
-      imports: [...imports, PlatformModule.with(config, entities)],
+      imports: [...imports, PlatformModule.with(config, ENTITIES)],
       providers: [{ provide: OPTIONS, inject, useFactory }],
       exports: [OPTIONS],
     };

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { ItemEditDto, ItemsQuery } from '../../features/catalogue/items.dto.js';
+import { ItemEditDto, ItemRenameDto, ItemsQuery } from '../../features/catalogue/items.dto.js';
 import { ItemsService } from '../../features/catalogue/items.service.js';
 import { LocationEditDto, LocationParams } from '../../features/catalogue/locations.dto.js';
 import { LocationsService } from '../../features/catalogue/locations.service.js';
@@ -21,7 +21,7 @@ import {
   SkusQuery,
 } from '../../features/reservations/requests.dto.js';
 import { ReservationsService } from '../../features/reservations/reservations.service.js';
-import { LotEditDto, LotParams, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
+import { LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
 import { LotsService } from '../../features/stock/lots.service.js';
 import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
 import { StockService } from '../../features/stock/stock.service.js';
@@ -85,6 +85,11 @@ export class StockholdService {
     { params: LotParams, body: LotEditDto },
     ({ params, body, caller }) => this.lots.edit(params, body, caller),
   );
+  readonly renameLot = this.method(
+    'renameLot',
+    { params: LotParams, body: LotRenameDto },
+    ({ params, body, caller }) => this.lots.rename(params, body, caller),
+  );
   readonly traceLot = this.method('traceLot', { params: LotParams, query: PageQuery }, ({ params, query }) =>
     this.lots.trace(params, query),
   );
@@ -100,6 +105,11 @@ export class StockholdService {
     'putItem',
     { params: SkuParams, body: ItemEditDto },
     ({ params, body, caller }) => this.items.put(params.sku, body, caller),
+  );
+  readonly renameItem = this.method(
+    'renameItem',
+    { params: SkuParams, body: ItemRenameDto },
+    ({ params, body, caller }) => this.items.rename(params.sku, body, caller),
   );
   readonly listLocations = this.method('listLocations', { query: PageQuery }, ({ query }) =>
     this.locations.list(query),

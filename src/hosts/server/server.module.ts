@@ -12,7 +12,7 @@ import { StockRoutes } from '../../features/stock/stock.module.js';
 import { WebhooksRoutes } from '../../features/webhooks/webhooks.module.js';
 import { Config } from '../../platform/config.js';
 import { PlatformModule } from '../../platform/platform.module.js';
-import * as entities from '../../store/entities.js';
+import { ENTITIES } from '../../store/entities.js';
 
 @Module({
   imports: [
@@ -33,7 +33,7 @@ export class ServerModule {
   static with(config: Config): DynamicModule {
     return {
       module: ServerModule,
-      imports: [PlatformModule.with({ provide: Config, useValue: config }, entities)],
+      imports: [PlatformModule.with({ provide: Config, useValue: config }, ENTITIES)],
     };
   }
 }

@@ -172,9 +172,11 @@ export class Adjustment {
   private movedSince(balance: Balance, asOf: number): number {
     const { books } = this;
     if ((balance.movedAt ?? -Infinity) <= asOf) return 0;
-    const { sku, location, lot } = placeOf(balance);
+    const { sku, location } = placeOf(balance);
     let moved =
-      balance.row === null ? 0 : books.reader.get('movedSince', { sku, location, lot: lot ?? '', asOf });
+      balance.row === null
+        ? 0
+        : books.reader.get('movedSince', { sku, location, lot: balance.lot?.number ?? 0, asOf });
     if (balance.movedAt === books.now) {
       for (const it of books.movements)
         if (it.balance === balance && it.kind !== 'counted') moved += it.onHand;

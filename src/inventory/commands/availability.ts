@@ -52,8 +52,10 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
         promisable.set(sku, available + backorderRoom(stock));
       });
       const lines = cart.map((line) => {
-        const available = drawFrom(line, inStock);
-        const backorderable = Math.max(0, drawFrom(line, promisable) - available);
+        // An earlier kit may have been promised units that are in stock, though too few to make one.
+        const most = drawFrom(line, promisable);
+        const available = Math.min(most, drawFrom(line, inStock));
+        const backorderable = most - available;
         return { sku: line.sku, requested: line.quantity, available, backorderable };
       });
       const short = lines.some((line) => line.available + line.backorderable < line.requested);

@@ -69,7 +69,7 @@ function tooLate(shortages: Shortage[]): Refusal {
 }
 
 function confirmLate(books: Books, reservation: Reservation): Refusal | null {
-  const taken = refuseTakenReference(books, reservation.reference);
+  const taken = refuseTakenReference(books, reservation.client, reservation.reference);
   if (taken) return taken;
   const offers = offersFor(books, reservation.lines, reservation);
   const short = offers.filter(isShort);

@@ -5,7 +5,7 @@ import { type Command, Created } from '../command.js';
 import { instantOf } from '../../dates.js';
 import { liveLease, refuseLeased } from '../lease.js';
 import { requireNoOverdue } from '../overdue.js';
-import type { Item, ItemSettings } from '../records.js';
+import { DEFAULT_SETTINGS, type Item, type ItemSettings, NEW_ITEM } from '../records.js';
 import { invalidField, quoted, Refusal } from '../../refusal.js';
 import { ANY_TERMS } from '../sellable.js';
 import { settle } from '../shortfall.js';
@@ -14,19 +14,13 @@ import { Stock } from '../stock.js';
 export type ItemEdit = Partial<ItemSettings>;
 export type ItemView = ReturnType<typeof itemView>;
 
-export function itemView(item: ItemSettings & Pick<Item, 'sku' | 'lease'>, now: number) {
+const SETTINGS = Object.keys(DEFAULT_SETTINGS) as (keyof ItemSettings)[];
+
+export function itemView(item: Item, now: number) {
   const lease = liveLease(item, now);
   return {
     sku: item.sku,
-    name: item.name,
-    tracking: item.tracking,
-    gtin: item.gtin,
-    minShelfLifeDays: item.minShelfLifeDays,
-    safetyStock: item.safetyStock,
-    lowStockThreshold: item.lowStockThreshold,
-    backorderLimit: item.backorderLimit,
-    maxPerReservation: item.maxPerReservation,
-    components: item.components,
+    ...(Object.fromEntries(SETTINGS.map((name) => [name, item[name]])) as ItemSettings),
     lease: lease && { owner: lease.owner, expiresAt: instantOf(lease.expiresAt) },
   };
 }
@@ -44,27 +38,7 @@ export function addItem(
   settings: ItemEdit = {},
   generated: number | null = null,
 ): Stock {
-  const stock = new Stock({
-    kind: 'item',
-    row: null,
-    sku,
-    name: null,
-    tracking: 'none',
-    gtin: null,
-    minShelfLifeDays: 0,
-    safetyStock: 0,
-    lowStockThreshold: null,
-    backorderLimit: 0,
-    maxPerReservation: null,
-    components: null,
-    shortfall: 0,
-    backordered: 0,
-    level: null,
-    lease: null,
-    lotCount: 0,
-    generated,
-    ...settings,
-  });
+  const stock = new Stock({ ...NEW_ITEM, sku, generated, ...settings });
   books.journal.put(books.stocks, sku, stock);
   books.journal.touch(stock.item);
   return stock;

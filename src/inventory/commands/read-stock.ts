@@ -7,7 +7,7 @@ import type { Balance } from '../records.js';
 import { ANY_TERMS, freeOf, whyUnsellable } from '../sellable.js';
 import { byPickRank, type Stock } from '../stock.js';
 import { availableOf } from './availability.js';
-import { noSuchItem } from './put-item.js';
+import { itemView, type ItemView, noSuchItem } from './put-item.js';
 
 export type StockTotals = ReturnType<typeof figuresOf>;
 export type BalanceView = ReturnType<typeof balanceView>;
@@ -65,14 +65,30 @@ export function readStock(sku: string, limit = Infinity): Command<StockView> {
   };
 }
 
-export function readTotals(skus: string[]): Command<StockTotals[]> {
+export function readItem(sku: string): Command<ItemView> {
+  return {
+    lane: 'read',
+    lines: [{ sku }],
+    isolated: true,
+    decide(books) {
+      const stock = books.findStock(sku);
+      return stock ? itemView(stock.item, books.now) : noSuchItem(sku);
+    },
+  };
+}
+
+/** One that has been renamed since it was listed is left out. */
+export function readItems(skus: string[]): Command<(ItemView & { stock: StockTotals })[]> {
   return {
     lane: 'read',
     lines: skus.map((sku) => ({ sku })),
     decide(books) {
-      const totals: StockTotals[] = [];
-      gather(skus, (sku) => totals.push(figuresOf(books, books.stock(sku))));
-      return totals;
+      const items: (ItemView & { stock: StockTotals })[] = [];
+      gather(skus, (sku) => {
+        const stock = books.findStock(sku);
+        if (stock) items.push({ ...itemView(stock.item, books.now), stock: figuresOf(books, stock) });
+      });
+      return items;
     },
   };
 }

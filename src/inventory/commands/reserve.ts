@@ -28,7 +28,7 @@ export function reserve(request: ReserveRequest, defaultTtlSeconds: number): Com
       let lines = cartOf(books, request.lines);
       if (lines instanceof Refusal) return lines;
       // Before stock, so that a second click on the last unit learns of the first.
-      const refusal = refuseOverLimit(books, lines) ?? refuseTakenReference(books, reference);
+      const refusal = refuseOverLimit(books, lines) ?? refuseTakenReference(books, books.client, reference);
       if (refusal) return refusal;
 
       let offers = offersFor(books, lines, terms);
@@ -53,7 +53,7 @@ export function reserve(request: ReserveRequest, defaultTtlSeconds: number): Com
         expiresAt: books.now + (request.ttlSeconds ?? defaultTtlSeconds) * 1000,
         locations: terms.locations,
         minShelfLifeDays: terms.minShelfLifeDays,
-        metadata: request.metadata ?? {},
+        metadata: request.metadata ?? null,
         lines,
         skus: skusOf(lines),
         lateShortages: null,

@@ -45,7 +45,9 @@ export function returnGoods(target: Target, request: ReturnRequest) {
       for (const allocation of allocations) {
         const quantity = Math.min(left, returnableOf(allocation));
         if (quantity === 0) continue;
-        const { lot, location: origin } = allocation.balance;
+        const { lot: shippedAs, location: origin } = allocation.balance;
+        // It may have been merged into another since.
+        const lot = shippedAs && books.findLot(stock, shippedAs.code);
         const location = named ?? (lot ? books.locations.get(QUARANTINE_LOCATION)! : origin);
         const balance = balanceFor(books, stock, location, lot);
         const overfill = refuseOverfill(stock, balance, quantity);

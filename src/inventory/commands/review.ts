@@ -6,14 +6,16 @@ import type { Command } from '../command.js';
  * Lets a new day or an edited location take effect on items that no request happens to touch.
  * Naming an item brings it up to date; all that is left is to announce its lots.
  */
-export function review(lines: { sku: string; lot?: string }[]): Command<null> {
+export function review(lines: { sku: string; lot?: string | null }[]): Command<null> {
   return {
     lane: 'backoffice',
     lines,
     decide(books) {
       books.readLots(lines);
       for (const { sku, lot } of lines) {
-        const stock = books.stock(sku);
+        // Renamed since it was listed, which has brought it up to date.
+        const stock = books.findStock(sku);
+        if (!stock) continue;
         for (const balance of byLocation(stock.lots.get(lot ?? '')?.balances ?? []))
           announceExpiry(books, stock, balance);
       }

@@ -4,6 +4,7 @@ import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Config } from '../config.js';
 import { ConnectionWatch } from './connection-watch.js';
 import { migrate, type Progress } from './migrate.js';
+import { SnakeCaseNames } from './naming.js';
 import { mendZones } from './time-zones.js';
 
 export type Entities = DataSourceOptions['entities'];
@@ -28,6 +29,7 @@ export class Database extends DataSource implements OnApplicationShutdown {
       driver: pg,
       schema: 'stockhold',
       entities,
+      namingStrategy: new SnakeCaseNames(),
       installExtensions: false,
       poolErrorHandler: () => undefined,
       extra: { ...watch.poolOptions(APPLICATION), max: poolSize },

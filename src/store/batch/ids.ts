@@ -21,3 +21,6 @@ export class Ids {
     this.position = 0;
   }
 }
+
+/** When an id was made, in epoch milliseconds. */
+export const instantIn = (id: string): number => parseInt(id.slice(0, 8) + id.slice(9, 13), 16);

@@ -1,14 +1,17 @@
-import type { Books } from '../../inventory/books.js';
-import type { Reservation, StoredRecord } from '../../inventory/records.js';
+import type { Item, Reservation, StoredRecord } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
 import { compactTableOf, compactValuesOf } from './arrays.js';
+import type { Transaction } from '../../platform/database/transaction.js';
+import type { Loaded } from './load.js';
+import type { Part } from './part.js';
 import * as parts from './parts.js';
+import { RowContext } from './row-context.js';
 import { type Query, type Statement, statement } from '../../platform/database/statement.js';
 
-type Share = [part: parts.Part<never>, records: readonly unknown[]];
+type Share = [part: Part<never>, records: readonly unknown[]];
 type Changes = { [R in StoredRecord as R['kind']]: { fresh: R[]; stored: R[] } };
 
-const share = <T>(part: parts.Part<T>, records: readonly T[]): Share => [part, records];
+const share = <T>(part: Part<T>, records: readonly T[]): Share => [part, records];
 
 /** Two batches that insert the same unique values in opposite orders would deadlock. */
 function sortedBy<T>(records: T[], keyOf: (record: T) => string): T[] {
@@ -18,7 +21,7 @@ function sortedBy<T>(records: T[], keyOf: (record: T) => string): T[] {
 const hasEnded = ({ status }: Reservation): boolean => status === 'released' || status === 'expired';
 
 /** In the order in which they run: a reference is freed before it is taken, and the event counter is locked last. */
-function sharesOf(books: Books, remembered: Remembered[]): Share[] {
+function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Share[] {
   const none = () => ({ fresh: [], stored: [] });
   const changes: Changes = {
     item: none(),
@@ -54,7 +57,9 @@ function sharesOf(books: Books, remembered: Remembered[]): Share[] {
     share(parts.NEW_ALLOCATIONS, allocation.fresh),
     share(parts.CLAIMS, claim.stored),
     share(parts.NEW_CLAIMS, claim.fresh),
+    share(parts.CAUSES, [...causeIds.keys()]),
     share(parts.MOVEMENTS, books.movements),
+    share(parts.RENAMES, books.renames),
     share(
       parts.IDEMPOTENCY,
       sortedBy(remembered, (it) => it.key),
@@ -71,13 +76,10 @@ function compose(shares: Share[]): Statement {
   const [steps, checks]: [string[], string[]] = [[], []];
   let position = 2;
   for (const [index, [part]] of shares.entries()) {
-    const size = `$${position++}::bigint`;
-    if (part === parts.EVENTS) {
-      steps.push(`counter AS (UPDATE stockhold.event_counter SET last_id = last_id + ${size}
-        WHERE singleton RETURNING last_id - ${size} AS base)`);
-    }
+    const size = `$${position++}::integer`;
+    if (part.prelude) steps.push(part.prelude(size));
     const columns = part.columns.map(([name, type]): [string, typeof type] => [name, type]);
-    steps.push(`step${index} AS (${part.sql(compactTableOf(columns, position))} RETURNING 1)`);
+    steps.push(`step${index} AS (${part.sql(compactTableOf(columns, position, size))} RETURNING 1)`);
     checks.push(
       `CASE WHEN (SELECT count(*) FROM step${index}) = ${size} THEN 0 ELSE stockhold.lost_row() END`,
     );
@@ -90,10 +92,15 @@ function compose(shares: Share[]): Statement {
 /** One for each combination of parts, so that a checkout pays for no table that it does not write. */
 const statements = new Map<number, Statement>();
 
-function queryOf(now: number, shares: Share[], shape: number): Query {
-  const values: Query[1] = [String(now)];
+function queryOf(context: RowContext, shares: Share[], shape: number): Query {
+  const values: Query[1] = [String(context.books.now)];
   for (const [{ columns }, records] of shares) {
-    const table = compactValuesOf(columns.map(([, type, of]) => [type, (records as never[]).map(of)]));
+    const table = compactValuesOf(
+      columns.map(([, type, of]) => [
+        type,
+        records.map((record, index) => of(record as never, context, index)),
+      ]),
+    );
     values.push(String(records.length), ...table);
   }
   if (!statements.has(shape)) statements.set(shape, compose(shares));
@@ -103,16 +110,36 @@ function queryOf(now: number, shares: Share[], shape: number): Query {
 /** Enough for PostgreSQL to be getting on with while the next statement is encoded. */
 const STATEMENT_ROWS = 200;
 
-/** Everything that a batch decided, as statements to be made when they are sent: one for a small batch. */
-export function writesOf(books: Books, remembered: Remembered[]): (() => Query)[] {
+const NEW_ITEM_IDS = statement(`SELECT nextval('stockhold.item_ids') FROM generate_series(1, $1::integer)`);
+
+async function numberItems(transaction: Transaction, items: readonly Item[]): Promise<void> {
+  const [result] = await transaction.send<number>([NEW_ITEM_IDS, [String(items.length)]]);
+  for (const [index, item] of items.entries()) item.id = result!.rows[index]!;
+}
+
+/**
+ * Writes everything that a batch decided, and commits. A small batch is one statement. `onSent` is told
+ * when PostgreSQL has it all.
+ */
+export async function commit(
+  transaction: Transaction,
+  { books, directory }: Loaded,
+  remembered: Remembered[],
+  onSent: () => void,
+): Promise<void> {
+  const context = new RowContext(books, directory);
   const groups: { shares: Share[]; shape: number; rows: number }[] = [];
-  for (const [index, [part, records]] of sharesOf(books, remembered).entries()) {
+  for (const [index, [part, records]] of sharesOf(context, remembered).entries()) {
     if (records.length === 0) continue;
+    if (part === parts.NEW_ITEMS) await numberItems(transaction, records as Item[]);
     if ((groups.at(-1)?.rows ?? Infinity) >= STATEMENT_ROWS) groups.push({ shares: [], shape: 0, rows: 0 });
     const group = groups.at(-1)!;
     group.shares.push([part, records]);
     group.shape |= 1 << index;
     group.rows += records.length;
   }
-  return groups.map((group) => () => queryOf(books.now, group.shares, group.shape));
+  const writes = groups.map((group) => () => queryOf(context, group.shares, group.shape));
+  const committing = writes.length > 0 ? transaction.commit(writes) : null;
+  onSent();
+  await committing;
 }

@@ -1,0 +1,69 @@
+import type { EntityManager } from 'typeorm';
+import { IS_OPEN, IS_WAITING, lotOf, PAID, skuOf } from './predicates.js';
+
+export interface Discrepancy {
+  sku: string;
+  location: string | null;
+  lot: string | null;
+  counter: string;
+  recorded: number;
+  expected: number;
+  against: string;
+}
+
+const MAX_DISCREPANCIES = 1_000;
+const BALANCE = 'item_id, lot_number, location_id';
+
+/** What the ledger adds up to for each balance, and what orders are missing of each item. */
+const LEDGER = `SELECT ${BALANCE}, sum(on_hand) AS on_hand, sum(held) AS held, sum(committed) AS committed
+  FROM stockhold.movements GROUP BY ${BALANCE}`;
+const MISSING = `SELECT item_id, sum(shortfall) AS shortfall, sum(backordered) AS backordered
+  FROM stockhold.allocations a WHERE ${IS_WAITING} GROUP BY item_id`;
+
+// One statement sees one moment, so the audit needs no lock and may run under load.
+const DISCREPANCIES = `
+  WITH allocated AS (
+    SELECT ${BALANCE}, sum(quantity) FILTER (WHERE open_until < ${PAID}) AS held,
+           sum(quantity) FILTER (WHERE open_until = ${PAID}) AS committed
+    FROM stockhold.allocations a WHERE location_id > 0 AND ${IS_OPEN} GROUP BY ${BALANCE})
+  SELECT ${skuOf('compared.item_id')} AS sku, (SELECT code FROM stockhold.locations WHERE id = location_id) AS location,
+         ${lotOf('compared', 'code')} AS lot, counter, coalesce(recorded, 0) AS recorded, coalesce(expected, 0) AS expected, against
+  FROM (
+    SELECT ${BALANCE}, pair.*
+    FROM stockhold.balances b FULL JOIN (${LEDGER}) m USING (${BALANCE}) FULL JOIN allocated a USING (${BALANCE}),
+         LATERAL (VALUES ('onHand', b.on_hand, m.on_hand, 'ledger'), ('held', b.held, m.held, 'ledger'),
+                         ('committed', b.committed, m.committed, 'ledger'), ('held', b.held, a.held, 'allocations'),
+                         ('committed', b.committed, a.committed, 'allocations')) pair (counter, recorded, expected, against)
+    UNION ALL
+    SELECT item_id, NULL, NULL, pair.*
+    FROM (SELECT id AS item_id, shortfall, backordered FROM stockhold.items WHERE shortfall + backordered > 0) i
+         FULL JOIN (${MISSING}) a USING (item_id),
+         LATERAL (VALUES ('shortfall', i.shortfall, a.shortfall, 'allocations'),
+                         ('backordered', i.backordered, a.backordered, 'allocations')) pair
+  ) compared
+  WHERE coalesce(recorded, 0) <> coalesce(expected, 0) ORDER BY 1, 2, 3, 4, 7 LIMIT ${MAX_DISCREPANCIES}`;
+
+export const findDiscrepancies = (database: EntityManager): Promise<Discrepancy[]> =>
+  database.query(DISCREPANCIES);
+
+const REPAIR = [
+  `INSERT INTO stockhold.balances (${BALANCE}, on_hand, held, committed, moved_at, expires_on)
+   SELECT ${BALANCE}, coalesce(on_hand, 0), coalesce(held, 0), coalesce(committed, 0), stockhold.clock(),
+          coalesce(${lotOf('known', 'expires_on')}, 'infinity')
+   FROM ((SELECT ${BALANCE} FROM stockhold.balances WHERE item_id = $1) b
+         FULL JOIN (SELECT * FROM (${LEDGER}) sums WHERE item_id = $1) m USING (${BALANCE})) known
+   ON CONFLICT (${BALANCE}) DO UPDATE SET on_hand = excluded.on_hand, held = excluded.held, committed = excluded.committed`,
+  `UPDATE stockhold.items SET (shortfall, backordered) = (
+     SELECT coalesce(sum(shortfall), 0), coalesce(sum(backordered), 0) FROM (${MISSING}) a WHERE a.item_id = $1)
+   WHERE id = $1`,
+];
+
+/** Sets an item's counters back to what the ledger says, under its lock. It writes no movement, since no stock moves. */
+export const repairCounters = (database: EntityManager, sku: string): Promise<void> =>
+  database.transaction('READ COMMITTED', async (transaction) => {
+    const [item] = await transaction.query<{ id: number }[]>(
+      'SELECT id FROM stockhold.items WHERE sku = $1 FOR NO KEY UPDATE',
+      [sku],
+    );
+    if (item) for (const sql of REPAIR) await transaction.query(sql, [item.id]);
+  });

@@ -1,0 +1,67 @@
+import type { EntityManager } from 'typeorm';
+import type { Item } from '../inventory/records.js';
+import { ATTENTION } from './predicates.js';
+
+export interface ItemSearch {
+  /** In lower case. */
+  words: string[];
+  attention?: keyof typeof ATTENTION | undefined;
+  after: string;
+  count: number;
+}
+
+/** The share of the catalogue from which a search is too common for the index. */
+const COMMON = 0.02;
+
+/**
+ * The first SKUs of the items that hold every word. A common word soon fills the page
+ * from items read in order; a rare one needs the index, which finds all matches before it can sort
+ * them. A sample decides, since the planner takes a word's trigrams to be independent.
+ */
+export async function findSkus(
+  database: EntityManager,
+  { words, attention, after, count }: ItemSearch,
+): Promise<string[]> {
+  const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+  const long = words.filter((word) => [...word].length >= 3);
+  const indexed = long.length === 0 || (await isCommon(database, patterns)) ? [] : long;
+  const trigrams = indexed.map((_, at) => `stockhold.trigrams($${at + 4})`).join(' || ');
+  // With the trigrams, not in order of the key itself, whose index would be read from end to end.
+  const rest = trigrams
+    ? `AND stockhold.trigrams(i.search) @> (${trigrams}) ORDER BY i.sku || ''`
+    : 'ORDER BY i.sku';
+  const found = await database.query<{ sku: string }[]>(
+    `SELECT sku FROM stockhold.items i
+     WHERE i.sku > $1 AND i.search LIKE ALL ($2) AND ${attention ? ATTENTION[attention] : 'true'} ${rest} LIMIT $3`,
+    [after, patterns, count, ...indexed],
+  );
+  return found.map((item) => item.sku);
+}
+
+/** A catalogue too small to give a sample is quickly read whole. */
+async function isCommon(database: EntityManager, patterns: string[]): Promise<boolean> {
+  const [{ share }] = await database.query<[{ share: number | null }]>(
+    `SELECT avg((search LIKE ALL ($1))::int) AS share FROM stockhold.items TABLESAMPLE SYSTEM (1) REPEATABLE (0)`,
+    [patterns],
+  );
+  return share === null || share >= COMMON;
+}
+
+export type ItemLabel = Pick<Item, 'sku' | 'name' | 'tracking'>;
+
+export const labelsBySku = (database: EntityManager, skus: string[]): Promise<ItemLabel[]> =>
+  database.query('SELECT sku, name, tracking FROM stockhold.items WHERE sku = ANY ($1)', [skus]);
+
+/** By GTINs of 14 digits. */
+export async function labelsByGtin(
+  database: EntityManager,
+  gtins: string[],
+): Promise<Map<string, ItemLabel>> {
+  if (gtins.length === 0) return new Map();
+  const items = await database.query<(ItemLabel & { gtin: string })[]>(
+    `SELECT sku, name, tracking, lpad(gtin, 14, '0') AS gtin FROM stockhold.items
+     WHERE gtin IS NOT NULL AND lpad(gtin, 14, '0') = ANY ($1)`,
+    [gtins],
+  );
+  return new Map(items.map((item) => [item.gtin, item]));
+}

@@ -1,0 +1,88 @@
+import { type EntityManager, MoreThan } from 'typeorm';
+import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
+import { LocationEntity } from './entities.js';
+import { lotOf, today } from './predicates.js';
+
+export type LocationSettings = Omit<LocationEntity, 'id' | 'reviewedOn' | 'revision'>;
+
+const settingsOf = ({ id, reviewedOn, revision, ...settings }: LocationEntity): LocationSettings => settings;
+
+export async function findLocations(
+  database: EntityManager,
+  after: string,
+  count?: number,
+): Promise<LocationSettings[]> {
+  const found = await database.find(LocationEntity, {
+    where: { code: MoreThan(after) },
+    order: { code: 'ASC' },
+    take: count,
+  });
+  return found.map(settingsOf);
+}
+
+/** All of them, which nobody else may edit until the transaction ends. */
+export async function lockLocations(transaction: EntityManager): Promise<LocationSettings[]> {
+  await transaction.query(`SELECT pg_advisory_xact_lock(hashtext('stockhold locations'))`);
+  return findLocations(transaction, '');
+}
+
+export async function addLocation(transaction: EntityManager, settings: LocationSettings): Promise<void> {
+  const id = () => '(SELECT max(id) + 1 FROM stockhold.locations)';
+  await transaction.insert(LocationEntity, { ...settings, id });
+}
+
+/** With `review`, its stock is due to pass through the engine. */
+export async function changeLocation(
+  transaction: EntityManager,
+  settings: LocationSettings,
+  review: boolean,
+): Promise<void> {
+  const due = review && { reviewedOn: null, revision: () => 'revision + 1' };
+  await transaction.update(LocationEntity, { code: settings.code }, { ...settings, ...due });
+}
+
+const DUE = `
+  SELECT id, revision, today, reviewed_on FROM stockhold.locations place, LATERAL (SELECT ${today()} AS today) local
+  WHERE reviewed_on IS DISTINCT FROM today`;
+
+// After an edit, all the stock that is there. On a new day, the lots near enough to a date that matters.
+const AFFECTED = `
+  SELECT i.sku, ${lotOf('b', 'code')} AS lot, ARRAY[b.item_id, b.lot_number, b.location_id] AS key
+  FROM stockhold.balances b
+  JOIN json_to_recordset($1) AS due (id smallint, today date, reviewed_on date) ON due.id = b.location_id,
+  LATERAL (SELECT sku, min_shelf_life_days FROM stockhold.items WHERE id = b.item_id OFFSET 0) i
+  WHERE (b.item_id, b.lot_number, b.location_id) > ($2, $3, $4) AND b.on_hand > 0
+    AND (due.reviewed_on IS NULL OR (b.expires_on < 'infinity' AND b.expires_on >= due.reviewed_on))
+    AND (due.reviewed_on IS NULL OR b.expires_on <= due.today + ${EXPIRY_NOTICE_DAYS} + i.min_shelf_life_days)
+  ORDER BY b.item_id, b.lot_number, b.location_id LIMIT $5`;
+
+// A location edited meanwhile stays due.
+const DONE = `
+  UPDATE stockhold.locations l SET reviewed_on = due.today
+  FROM json_to_recordset($1) AS due (id smallint, revision integer, today date)
+  WHERE l.id = due.id AND l.revision = due.revision`;
+
+/** The stock that a new day or an edit of its location may affect, a step at a time. Reaching the end marks them reviewed. */
+export async function* stockToReview(
+  database: EntityManager,
+  step: number,
+): AsyncGenerator<{ sku: string; lot: string | null }[], void> {
+  const locations = await database.query<object[]>(DUE);
+  if (locations.length === 0) return;
+  const due = JSON.stringify(locations);
+  for (let after = [0, 0, 0]; ;) {
+    const balances = await database.query<{ sku: string; lot: string | null; key: number[] }[]>(AFFECTED, [
+      due,
+      ...after,
+      step,
+    ]);
+    if (balances.length === 0) break;
+    yield balances;
+    after = balances.at(-1)!.key;
+  }
+  await database.transaction(async (transaction) => {
+    // Every change of a location also changes the directory's row, so two at once could deadlock.
+    await lockLocations(transaction);
+    await transaction.query(DONE, [due]);
+  });
+}

@@ -1,0 +1,86 @@
+import type { EntityManager } from 'typeorm';
+import type { LotView } from '../inventory/commands/edit-lot.js';
+import type { LotStatus, ReservationStatus } from '../inventory/records.js';
+import { allOf, numbersOf, Parameters, readPage } from './lists.js';
+import { isLive, isOfLot, isOverdue } from './predicates.js';
+
+export interface LotFilters {
+  sku?: string | undefined;
+  lot?: string | undefined;
+  status?: LotStatus | undefined;
+  expiresBefore?: string | null | undefined;
+  inStock?: boolean | undefined;
+  /** The date, SKU and code that the page starts after. */
+  after: string[] | null;
+  count: number;
+}
+
+const ITS_BALANCES = 'stockhold.balances b WHERE b.item_id = l.item_id AND b.lot_number = l.number';
+// Found by deadline alone: any other index would read all of the lot's history.
+const OVERDUE_UNITS = `(SELECT coalesce(sum(a.quantity) FILTER (WHERE a.lot_number = l.number), 0)
+  FROM stockhold.allocations a WHERE a.item_id = l.item_id AND ${isOverdue()})`;
+
+/** Earliest expiry first. */
+export async function findLots(database: EntityManager, filters: LotFilters): Promise<LotView[]> {
+  const numbers = await numbersOf(database, filters);
+  if (!numbers) return [];
+  const { lot, status, expiresBefore, inStock, after, count } = filters;
+  const parameters = new Parameters();
+  const [date, sku, code] = after?.map((part, at) => parameters.add(part, at === 0 ? 'date' : 'text')) ?? [];
+  const conditions = allOf(
+    'NOT l.merged',
+    date && `l.expires_on >= ${date} AND (l.expires_on, i.sku, l.code) > (${date}, ${sku!}, ${code!})`,
+    numbers.item && `l.item_id = ${numbers.item}`,
+    lot && `l.code = ${parameters.add(lot, 'text')}`,
+    status && `l.status = ${parameters.add(status, 'text')}`,
+    expiresBefore && `l.expires_on < ${parameters.add(expiresBefore, 'date')}`,
+    inStock && `EXISTS (SELECT FROM ${ITS_BALANCES} AND b.lot_state IS NOT NULL)`,
+  );
+  return database.query(
+    `SELECT l.sku, l.code AS lot, nullif(l.expires_on, 'infinity') AS "expiresOn", l.status, l.note,
+       coalesce(on_hand, 0) AS "onHand", coalesce(held, 0) - ${OVERDUE_UNITS} AS held, coalesce(committed, 0) AS committed
+     FROM (SELECT l.*, i.sku FROM stockhold.lots l JOIN stockhold.items i ON i.id = l.item_id
+           WHERE ${conditions} ORDER BY l.expires_on, i.sku, l.code LIMIT ${count}) l,
+       LATERAL (SELECT sum(on_hand) AS on_hand, sum(held) AS held, sum(committed) AS committed FROM ${ITS_BALANCES}) totals
+     ORDER BY l.expires_on, l.sku, l.code`,
+    parameters.values,
+  );
+}
+
+export interface TracedOrder {
+  reservationId: string;
+  reference: string | null;
+  status: ReservationStatus;
+  quantity: number;
+  fulfilled: number;
+  returned: number;
+}
+
+/** With the lots that were merged into it. */
+const NAMED_LOTS = `SELECT l.item_id, l.number FROM stockhold.lots l
+  WHERE l.code = $2 AND l.item_id = (SELECT id FROM stockhold.items WHERE sku = $1)`;
+
+// An overdue hold holds nothing.
+const TRACE = `
+  SELECT r.id AS "reservationId", r.reference, r.status, found.quantity, found.fulfilled, found.returned FROM (
+    SELECT id, sum(quantity) + sum(fulfilled) AS quantity, sum(fulfilled) AS fulfilled, sum(returned) AS returned
+    FROM (${NAMED_LOTS}) l, LATERAL (
+      SELECT reservation_id AS id, coalesce(sum(quantity), 0) AS quantity, coalesce(sum(fulfilled), 0) AS fulfilled,
+             coalesce(sum(returned), 0) AS returned
+      FROM stockhold.allocations a
+      WHERE ${isOfLot('l.item_id', 'l.number')} AND ($3::uuid IS NULL OR reservation_id < $3) AND (fulfilled > 0 OR ${isLive()})
+      GROUP BY reservation_id ORDER BY reservation_id DESC LIMIT $4) of_lot
+    GROUP BY id ORDER BY id DESC LIMIT $4) found
+  JOIN stockhold.reservations r USING (id) ORDER BY found.id DESC`;
+
+/** The orders that hold or have received the lot, newest first. Null if there is no such lot. */
+export async function traceLot(
+  database: EntityManager,
+  sku: string,
+  lot: string,
+  before: string | undefined,
+  count: number,
+): Promise<TracedOrder[] | null> {
+  const lots = await database.query<unknown[]>(NAMED_LOTS, [sku, lot]);
+  return lots.length === 0 ? null : readPage(database, TRACE, [sku, lot, before, count]);
+}

@@ -1,0 +1,69 @@
+// The conditions that several queries share, each written once. They speak of the usual aliases: the item `i`,
+// lot `l`, balance `b`, location `place`, reservation `r`, allocation `a` and movement `m`.
+
+/** Read once for the statement, so that an index can use it. */
+export const CLOCK = '(SELECT stockhold.clock())';
+
+export const today = (now = CLOCK): string => `(${now} AT TIME ZONE place.time_zone)::date`;
+
+export const isOverdueHold = (now = CLOCK): string => `(r.status = 'held' AND r.expires_at <= ${now})`;
+export const isLiveHold = (now = CLOCK): string => `(r.status = 'held' AND r.expires_at > ${now})`;
+export const HAS_ENDED = `r.status IN ('released', 'expired')`;
+/** Nobody else of its client may take its reference. */
+export const KEEPS_REFERENCE = `r.status NOT IN ('released', 'expired')`;
+
+/** As `reservations_listed` has it. */
+export const isListed = (client: string, status: string): string =>
+  `r.client_id = ${client} AND r.client_id > 0 AND r.status = ${status}`;
+
+/** The two ends of `open_until`; between them lie the deadlines of holds. */
+export const [CLOSED, PAID] = [`timestamptz '-infinity'`, `timestamptz 'infinity'`];
+export const IS_OPEN = `a.open_until > ${CLOSED}`;
+export const isOverdue = (now = CLOCK): string => `${IS_OPEN} AND a.open_until <= ${now}`;
+export const isLive = (now = CLOCK): string => `a.open_until > ${now}`;
+
+/** The row of an order's missing units, while it has any. As `allocations_waiting` has it. */
+export const IS_WAITING = `a.location_id = 0 AND ${IS_OPEN}`;
+
+/** As `allocations_by_lot` has it. */
+export const isOfLot = (item: string, lot: string): string =>
+  `a.item_id + 0 = ${item} AND a.lot_number = ${lot} AND a.lot_number > 0`;
+
+/** A table `a` of the reservation `r`'s allocations of one item. They are open until its deadline, or closed. */
+export const allocationsOf = (item: string): string => `
+  (VALUES (CASE r.status WHEN 'held' THEN r.expires_at WHEN 'confirmed' THEN ${PAID} END), (${CLOSED})) state (until),
+  LATERAL (SELECT ctid, * FROM stockhold.allocations
+           WHERE item_id = ${item} AND open_until = state.until AND reservation_id = r.id OFFSET 0) a`;
+
+/** The lot of the row with this alias, as a subquery for one of its columns. Null for untracked stock. */
+export const lotOf = (row: string, column: string): string =>
+  `(SELECT ${column} FROM stockhold.lots l WHERE l.item_id = ${row}.item_id AND l.number = ${row}.lot_number)`;
+
+export const skuOf = (id: string): string => `(SELECT sku FROM stockhold.items named WHERE named.id = ${id})`;
+
+/** `whyUnsellable`, for finding stock through an index. The rules judge again whatever this finds. */
+export const isSellable = (shelfLifeDays: string, now = CLOCK): string => `
+  place.sellable AND b.expires_on >= ${today(now)} + ${shelfLifeDays}
+  AND (b.lot_number = 0 OR ${lotOf('b', 'l.status')} = 'active')`;
+
+/** Goods came or went. What a count corrected is not among them. As `movements_physical` has it. */
+export const IS_PHYSICAL = `m.on_hand IS NOT NULL AND m.kind <> 'counted'`;
+
+const hasNone = (item: string): string => `${item}.level IN ('new', 'out')`;
+
+// A kit has no level of its own, since checkout would have to lock it. No more balances are read than it takes units.
+const LACKS_A_PART = `EXISTS (
+  SELECT FROM jsonb_array_elements(i.components) pair, LATERAL (SELECT (pair ->> 1)::int AS needed) recipe,
+       LATERAL (SELECT * FROM stockhold.items WHERE id = (pair ->> 0)::int OFFSET 0) part
+  WHERE ${hasNone('part')} OR (needed > 1 AND needed + part.safety_stock > (
+    SELECT coalesce(sum(free), 0) FROM (
+      SELECT b.on_hand - b.held - b.committed AS free
+      FROM stockhold.balances b JOIN stockhold.locations place ON place.id = b.location_id
+      WHERE b.item_id = part.id AND b.on_hand > b.held + b.committed AND ${isSellable('part.min_shelf_life_days')}
+      LIMIT needed + part.safety_stock) enough)))`;
+
+export const ATTENTION = {
+  low: `i.level = 'low'`,
+  out: `${hasNone('i')} AND (i.components IS NULL OR ${LACKS_A_PART})`,
+  short: 'i.shortfall + i.backordered > 0',
+};
