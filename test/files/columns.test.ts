@@ -46,6 +46,9 @@ test.each([
   ['unread_statuses', 'Sellable', 'SKU,Qty,Sellable\nA,4,0\nB,5,1', NEW, ['5'], ['4', '5']],
   ['unread_locations', 'Shop', 'SKU,Shop,Qty\nA,main,4\nB,pier,5', NEW, ['4', 'pier|5'], ['4', '5']],
   ['unread_locations', 'Où', 'SKU,Où,Qty\nA,Pier 4,5', ADD, ['pier|5'], ['5']],
+  ['unread_locations', 'Outlet', 'SKU,Outlet,Qty\nA,North,5', NEW, null, ['5']],
+  ['unread_statuses', 'Status name', 'SKU,Status name,Qty\nA,Blocked,5', NEW, [], ['5']],
+  ['unread_counts', 'Counted amount', 'SKU,Qty,Counted amount\nA,5,4', NEW, ['4'], ['5']],
   ['rows_differ', 'Tote', 'SKU,Qty,Tote\nA,20,T1\nA,20,T2', NEW, ['40'], ['20']],
   ['rows_differ', 'Column C', 'SKU,Qty,\nA,20,top\nA,20,floor', NEW, ['40'], ['20']],
   ['unread_lots', 'Charge', 'SKU,Charge,Qty\nA,C7,3', `${NEW}&undatedLots=true`, ['C7|3'], ['3']],
@@ -56,7 +59,7 @@ test.each([
   const [{ choices, message, value }] = problems;
   expect(message).toContain(value);
   expect(message).toContain(`column=${choices[0].value}`);
-  expect(await changes(file, choosing(query, choices[0]))).toEqual(ifRead);
+  if (ifRead) expect(await changes(file, choosing(query, choices[0]))).toEqual(ifRead);
   expect(await changes(file, choosing(query, { option: 'column', value: `${column}=ignore` }))).toEqual(
     ifIgnored,
   );
@@ -186,6 +189,13 @@ describe('lots', () => {
       'quarantined 6',
       'recalled 4',
     ]);
+  });
+
+  test('dates with no known column of lots ask for it', async () => {
+    expect(await changes('SKU;Charge;MHD;Qty\nA;C77;31.05.2024;30')).toEqual(['C77|2024-05-31|30']);
+    const file = 'SKU,Partia,Expiry,Qty\nA,C77,2040-05,30';
+    const [{ choices }] = await refused(api, file);
+    expect(await changes(file, choosing(NEW, choices[0]))).toEqual(['C77|2040-05-31|30']);
   });
 
   test('a status that is not known, or not one for the whole lot, is a problem', async () => {

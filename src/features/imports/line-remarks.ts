@@ -11,13 +11,36 @@ type Columns = Pick<ImportColumnDto, 'heading' | 'field'>[];
 type Words = [code: RemarkCode, field: Field, message: string, choices?: Choice[]];
 
 const CREATE_ITEMS = choicesOf('createItems', 'true');
+const OFFERED_COLUMNS = 10;
 const UNDATED = choicesOf('undatedLots', 'true');
 
 const lotOf = ([, , sku, , lot]: ChunkLine) => `${quoted(lot)} of ${quoted(sku)}`;
 const balanceOf = (line: ChunkLine) =>
   `${line[4] ? `lot ${lotOf(line)}` : quoted(line[2])} at ${quoted(line[3])}`;
 
-function wordsFor(line: ChunkLine, { code, detail, facts }: Refusal, mayCreate: boolean): Words {
+function dateWithoutLot(sku: string, columns: Columns): Words {
+  const start = `An expiry date belongs to a lot, and ${quoted(sku)} has none here.`;
+  const headed = (wanted: Field | null) =>
+    columns.filter(({ field }) => field === wanted).map(({ heading }) => heading);
+  if (headed('lot').length > 0)
+    return ['not_tracked', 'expires_on', `${start} Give the lot, or clear the date.`];
+  const ignoring = choicesOf('column', ...headed('expires_on').map((heading) => `${heading}=ignore`));
+  const message = `${start} Name the column of lots with the option column=Heading=lot, or sell the goods whatever their date with ${spelled(ignoring)}.`;
+  const mapping = choicesOf(
+    'column',
+    ...headed(null)
+      .slice(0, OFFERED_COLUMNS)
+      .map((heading) => `${heading}=lot`),
+  );
+  return ['not_tracked', 'expires_on', message, [...mapping, ...ignoring]];
+}
+
+function wordsFor(
+  line: ChunkLine,
+  { code, detail, facts }: Refusal,
+  columns: Columns,
+  mayCreate: boolean,
+): Words {
   const [, , sku, , lot, , figure] = line;
   const named = (facts as { lot?: string }).lot;
   switch (code) {
@@ -45,10 +68,7 @@ function wordsFor(line: ChunkLine, { code, detail, facts }: Refusal, mayCreate: 
         UNDATED,
       ];
     case 'lot_mismatch':
-      if (!lot) {
-        const message = `An expiry date belongs to a lot, and ${quoted(sku)} has none here. Give the lot, or clear the date.`;
-        return ['not_tracked', 'expires_on', message];
-      }
+      if (!lot) return dateWithoutLot(sku, columns);
       if (named === undefined) {
         return [
           'not_tracked',
@@ -101,7 +121,7 @@ export function remarksOnUnapplied(
   mayCreate: boolean,
 ): { problems: Remark[]; notes: Remark[] } {
   if (typeof why !== 'string')
-    return { problems: problemsWith(line, wordsFor(line, why, mayCreate), columns), notes: [] };
+    return { problems: problemsWith(line, wordsFor(line, why, columns, mayCreate), columns), notes: [] };
   const words: Words =
     why === 'no_lot'
       ? ['no_count', 'lot', `Skipped: ${quoted(line[2])} is tracked by lot, and this count of 0 names none.`]

@@ -68,7 +68,8 @@ export async function checkFile(
     counting: query.mode === 'set',
     newItems: preview.summary.newItems > 0 || met.has('unknown_sku') || met.has('undated_lot'),
     undatedLots: met.has('undated_lot'),
-    isOtherLocation: (name) => names.isOther(name),
+    located: query.location !== undefined,
+    locationNamed: (name) => names.peek(name),
     differences,
   });
   for (const { samples, count } of questions) problems.addSamples(samples, count);

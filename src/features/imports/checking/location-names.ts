@@ -44,8 +44,10 @@ export class LocationNames {
     return place;
   }
 
-  isOther(name: string): boolean {
-    return (this.lookUp(name) ?? this.fallback) !== this.fallback;
+  /** Unlike `find`, it leaves no trace in what is understood. */
+  peek(name: string): 'fallback' | 'other' | undefined {
+    const place = this.lookUp(name);
+    if (place) return place === this.fallback ? 'fallback' : 'other';
   }
 
   codes(): string[] {

@@ -59,6 +59,7 @@ const NAMES: [field: Field, headings: string, kind?: CountKind][] = [
   ['lot', 'lot, lot number, lot no, lot code, lot id, lot/serial number, lot/serial, lot/batch, batch/lot'],
   ['lot', 'batch, batch number, batch no, batch code, batch id, b no, chargennummer'],
   ['lot', 'serial, serial number, serial no'],
+  ['lot', 'charge'],
 
   ['expires_on', 'expires on, expires, expires at, expiry, expiry date, expiration, expiration date'],
   ['expires_on', 'exp, exp date, expire date, date of expiry, lot expiry, batch expiry, use by, use by date'],

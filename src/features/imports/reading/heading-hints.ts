@@ -20,10 +20,12 @@ const HINTS = {
     'name, title, desc*, body, tags?, handle, brand, vendor, supplier*, manufacturer, categor*, collections?',
     'colou?r*, options?\\d?, attributes?, variation*, images?, url, seo, ingredients, material, bezeichnung',
   ),
-  /** Numbers that are no count of what is in stock. */
+  money: anyOf(
+    '*price*, *preis*, prix, precio, cost*, value, rate, msrp, rrp, mrp, tax*, vat, gst, discount, margin',
+  ),
+  /** Other numbers that are no count of what is in stock. */
   measure: anyOf(
-    '*price*, *preis*, prix, precio, cost*, value, rate, amount, msrp, rrp, mrp, tax*, vat, gst, discount, margin',
-    'eur, usd, gbp, weight, grams?, kg, mg, ml, cm, mm, length, width, height, depth, volume, size, strength, dos*',
+    'amount, eur, usd, gbp, weight, grams?, kg, mg, ml, cm, mm, length, width, height, depth, volume, size, strength, dos*',
     'ids?, no, nr, num, number, ref*, code, barcode, ean\\d*, upc, gtin\\d*, isbn, hsn?, mpn, pzn, ndc, line, row, pos*',
     'min*, max*, re ?order*, threshold, alert, safety, par, limit, target, lead, days, months?, years?, week, age',
     'per, pack size, case size, case pack, uom, unit, rank, rating, priority, page, version, allow, use, has, is',
@@ -36,6 +38,8 @@ const HINTS = {
     'notes?, comments?, remarks?, memo, reason, user, by, customer, type, currency, doc*, delivery',
   ),
   count: anyOf('qty, quantit*, count, counted, recount*, stock, on ?hand, *bestand, menge, anzahl, cantidad'),
+  tally: anyOf('counted, recount*, physical, actual'),
+  status: anyOf('status, state, condition'),
   ordersElsewhere: anyOf('reserv*, allocat*, committed, picked'),
   unsellable: anyOf('recall*, quarant*, block*, hold, damaged, defect*, broken, reject*, expired, *sperr*'),
   sellable: anyOf('sell?able, sale?able, for sale, released, is in stock'),

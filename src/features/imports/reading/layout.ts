@@ -111,7 +111,7 @@ export function layoutOf(header: TableRow, below: TableRow[], width: number, opt
 }
 
 function candidatesIn({ columns, platform }: Layout, { mapping, counting }: LayoutOptions): Candidate[] {
-  const candidates = columns.flatMap((column): Candidate[] => {
+  let candidates = columns.flatMap((column): Candidate[] => {
     const [, heading = column.heading, location = null] = COUNT_AT_LOCATION.exec(column.heading) ?? [];
     const meanings = meaningsOf(heading).map((meaning) => onPlatform(meaning, platform, counting));
     column.kind = meanings[0]?.kind;
@@ -126,6 +126,10 @@ function candidatesIn({ columns, platform }: Layout, { mapping, counting }: Layo
   });
 
   const keys = columns.map(({ heading }) => headingKey(heading));
+  // "Charge" is a lot in German, and a fee in a file that has no dates.
+  if (!candidates.some(({ field }) => field === 'expires_on')) {
+    candidates = candidates.filter(({ column, rank }) => rank === MAPPED || keys[column.index] !== 'charge');
+  }
   const hasPlainCount = candidates.some(({ field, location }) => isCount(field) && location === null);
   if (hasPlainCount || !keys.includes('handle') || !keys.includes('coo')) return candidates;
   const named = candidates.filter(

@@ -25,6 +25,7 @@ const PLATFORMS: [name: string, headings: string, Platform][] = [
   ['Shopify', 'URL handle, Title', { catalogue: true, ofProduct: ['status'] }],
   ['WooCommerce', 'In stock?, Stock', { catalogue: true, netOfPaidOrders: true }],
   ['WooCommerce', 'ID, Type, SKU, Name, Stock', { catalogue: true, netOfPaidOrders: true }],
+  ['WooCommerce', 'post_status, stock', { catalogue: true, netOfPaidOrders: true }],
   ['Square', 'Item Name, Variation Name', { catalogue: true, ofProduct: ['sellable', 'stockable'] }],
   ['Magento', 'source_code, status', { statusIsFlag: true }],
   ['Magento', 'store_view_code, attribute_set_code', { catalogue: true }],

@@ -17,8 +17,10 @@ export interface Circumstances {
   counting: boolean;
   newItems: boolean;
   undatedLots: boolean;
-  /** Whether a name is that of a location, other than the one for rows that name none. */
-  isOtherLocation: (name: string) => boolean;
+  /** The caller has said where the rows that name no location are. */
+  located: boolean;
+  /** Whether a name is that of the location for such rows, or of another. */
+  locationNamed: (name: string) => 'fallback' | 'other' | undefined;
   /** Each column's values in rows that are otherwise for one balance. */
   differences: Map<Column, Evidence>;
 }
@@ -40,12 +42,15 @@ export function tellingColumns(unread: UnreadColumn[], layout: Layout, counting:
   if (layout.platform.catalogue) return [];
   // Deliveries are all added, so only an unseen site or lot could matter.
   const mayBeSiteOrLot = ({ hints, holdsDates, holdsNumbers }: UnreadColumn) =>
-    !(hints.product || hints.measure || hints.paperwork || holdsDates || holdsNumbers) &&
+    !(hints.product || hints.money || hints.measure || hints.paperwork || holdsDates || holdsNumbers) &&
     !(layout.single.location && layout.single.lot);
   return unread
     .filter((it) => !it.column.answered && it.filled.count > 0 && (counting || mayBeSiteOrLot(it)))
     .map(({ column }) => column);
 }
+
+const isSetting = ({ rows }: Evidence) =>
+  rows.keys().every((text) => /^([01yn]|yes|no|true|false|n\/a|-+)$/i.test(text));
 
 const DOUBTS: ((unread: UnreadColumn, circumstances: Circumstances) => Doubt | false)[] = [
   function dates(unread, { layout: { single }, undatedLots, newItems }) {
@@ -77,19 +82,20 @@ const DOUBTS: ((unread: UnreadColumn, circumstances: Circumstances) => Doubt | f
     return { code: 'unread_directions', evidence: departures, because, fields: ['ignore'] };
   },
 
-  function locations({ hints, filled }, { layout, isOtherLocation }) {
+  function locations({ hints, filled }, { layout, located, locationNamed }) {
     const placed = layout.single.location ?? layout.counts[0]?.[0]?.location;
     if (placed || (layout.platform.catalogue && !hints.site)) return false;
-    const names = [...filled.rows.keys()];
-    const isHeaded = hints.site && !hints.count && names.length > 1 && !layout.platform.catalogue;
-    if (!isHeaded && !names.some(isOtherLocation)) return false;
+    const found = [...filled.rows.keys()].map(locationNamed);
+    const isHeaded =
+      hints.site && !(hints.count || hints.money || isSetting(filled) || layout.platform.catalogue);
+    const isElsewhere = found.length > 1 || (!located && found[0] !== 'fallback');
+    if (!found.includes('other') && !(isHeaded && isElsewhere)) return false;
     const because = 'may name locations (%), but all the stock would go to one';
     return { code: 'unread_locations', evidence: filled, because, fields: ['location', 'bin', 'ignore'] };
   },
 
   function lots({ hints, filled }, { layout, newItems }) {
-    const isSetting = filled.rows.keys().every((text) => /^([01]|yes|no|true|false|n\/a|-+)$/i.test(text));
-    if (layout.single.lot || !hints.lot || !newItems || isSetting) return false;
+    if (layout.single.lot || !hints.lot || !newItems || isSetting(filled)) return false;
     const because = 'may name lots (%), but the new items would not be tracked by lot';
     return { code: 'unread_lots', evidence: filled, because, fields: ['lot', 'ignore'] };
   },
@@ -137,7 +143,8 @@ function isExplained(
     return counting ? isDefinite && !/^count$/i.test(count.heading) : count.kind === 'delivered';
   if (column.kind) return false;
   if (hints.ordersElsewhere) return isDefinite;
-  if (hints.books && isDefinite) return true;
+  if (hints.money || (hints.books && isDefinite)) return true;
+  if (hints.tally) return false;
   return hints.measure || (!hints.count && (hints.product || hints.paperwork || platform.catalogue === true));
 }
 

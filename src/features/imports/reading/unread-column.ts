@@ -85,7 +85,7 @@ export class UnreadColumn {
       if (text !== count && value !== Number(count || NaN)) this.figures.add(row, text);
     }
     const { product, unsellable, sellable } = this.hints;
-    if (product || (isWhole && !unsellable && !sellable)) return;
+    if ((product && !this.hints.status) || (isWhole && !unsellable && !sellable)) return;
     const status = text.length <= LONGEST_STATUS ? this.statusOf(text) : undefined;
     // With no count, or none in stock, "sold out" only says the obvious.
     const matters = status !== 'unavailable' || parseFloat(count) > 0;
