@@ -9,7 +9,7 @@ import { Log } from '../../platform/log.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import { causesOf } from './causes.js';
 import { asJson, remarksIn } from './checking/remark-log.js';
-import { IMPORT_LIMITS } from './import-limits.js';
+
 import type { ImportDto } from './imports.dto.js';
 import { remarksOnUnapplied } from './line-remarks.js';
 import { ofFile, type Remark, WHOLE_ROW } from './reading/remarks.js';
@@ -114,9 +114,7 @@ export class ImportWorker {
     sweeps.every(APPLY_IMPORTS, SWEEP_MS, async (signal) => {
       while (!signal.aborted && (await this.applyNextChunk()));
     });
-    sweeps.every(FORGET_IMPORTS, FORGET_MS, () =>
-      database.query(FORGET, [Math.max(config.retentionDays, IMPORT_LIMITS.againDays)]),
-    );
+    sweeps.every(FORGET_IMPORTS, FORGET_MS, () => database.query(FORGET, [config.retentionDays]));
   }
 
   /** False when there is nothing to do. */
