@@ -57,7 +57,7 @@ test('in Firefox, a delivery is scanned in, survives a reload and is saved', asy
 
   await page.goto(`${api.url}/receive`);
   await page.locator('input[name=key]').click();
-  await page.keyboard.sendCharacter(ADMIN_KEY);
+  await page.evaluate(`document.activeElement.value = '${ADMIN_KEY}'`);
   await Promise.all([page.waitForNavigation(), page.keyboard.press('Enter')]);
   await page.locator('h1 ::-p-text(Receive)').click();
   // The driver cannot keep a scanner's pace on a busy machine, so the page makes the fast one's keys itself.

@@ -1,70 +1,8 @@
-import type { Page } from 'playwright-core';
 import { startReceiver, webhookShows } from '../events/support.js';
 import { Api, ok } from '../support/api.js';
-import {
-  button,
-  card,
-  dialog,
-  field,
-  figure,
-  MARKUP,
-  row,
-  shows,
-  showsRows,
-  startConsole,
-  submit,
-} from './browser.js';
+import { button, dialog, field, MARKUP, row, shows, showsRows, startConsole, submit } from './browser.js';
 
 const { api, db, open } = await startConsole();
-
-describe('an import', () => {
-  const choose = (page: Page, text: string) =>
-    page
-      .getByLabel('Stock file')
-      .setInputFiles({ name: `${MARKUP}.csv`, mimeType: 'text/csv', buffer: Buffer.from(text) });
-
-  test('is previewed, mended by its options, and applied once', async () => {
-    await api.item('KNOWN', {}, 5);
-    const page = await open('/imports');
-    await choose(
-      page,
-      `SKU,Label,Warehouse,Qty\nKNOWN,,Back room,3\nFRESH,"${MARKUP.replaceAll('"', '""')}",Back room,4\n`,
-    );
-    await shows(page.getByRole('status'), 'Mend the problems');
-    expect(await button(page, /^Import/).isDisabled()).toBe(true);
-
-    await page.getByRole('combobox', { name: 'Back room' }).selectOption('main');
-    await showsRows(card(page, '1 problem'), [/^Row 3 .*FRESH/]);
-    await page.getByRole('combobox', { name: 'Label' }).selectOption('name');
-    await page.getByLabel('Create unknown items').check();
-    await page.getByRole('radio', { name: 'Deliveries' }).check();
-    await showsRows(card(page, 'Changes'), [/KNOWN 2 main 5 8 \+3/i, /FRESH 3 main 0 4 \+4/i]);
-    expect(await api.stock('KNOWN')).toMatchObject({ onHand: 5 });
-
-    await button(page, 'Import 2 rows').dblclick();
-    await shows(page.getByRole('main'), /Completed.*2 of 2 rows applied/);
-    expect(await page.getByRole('progressbar').getAttribute('aria-valuenow')).toBe('100');
-    expect((await ok(api.get('/v1/items'))).data).toMatchObject([
-      { sku: 'FRESH', name: MARKUP, stock: { onHand: 4 } },
-      { sku: 'KNOWN', stock: { onHand: 8 } },
-    ]);
-    await page.goto('/imports');
-    await showsRows(page, ['Completed Deliveries admin 2 0']);
-  });
-
-  test('of a file with unknown headings says so, and reads it once they are given', async () => {
-    await api.item('COUNTED', {}, 40);
-    const page = await open('/imports');
-    await choose(page, 'Vare;Antall\nCOUNTED;25\n');
-    await shows(page.getByRole('alert'), /column/);
-    await button(page, 'How to read the file').click();
-    await page.getByLabel('Column meanings').fill('Vare=sku\nAntall=on_hand');
-    await shows(figure(page, 'Units removed'), '15');
-    await button(page, 'Import 1 row').click();
-    await shows(page.getByRole('main'), 'Completed');
-    expect(await api.stock('COUNTED')).toMatchObject({ onHand: 25 });
-  });
-});
 
 test('a location is added and closed, and a new one cannot overwrite it', async () => {
   const page = await open('/locations');

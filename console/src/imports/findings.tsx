@@ -2,20 +2,53 @@ import type { Schemas } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { counted, number, signed } from '../ui/format';
 import { Card, Figures } from '../ui/page';
-import { type Column, Rows } from '../ui/rows';
+import { Rows, Sub } from '../ui/rows';
+import { Expiry } from '../ui/status';
+import { plainly } from './words';
 
 type Import = Schemas['Import'];
 
-export const REMARK_COLUMNS: Column<Schemas['ImportRowRemark']>[] = [
-  {
-    label: 'Where',
-    kind: 'short',
-    width: 120,
-    cell: ({ row }) => (row === null ? 'The file' : `Row ${row}`),
-  },
-  { label: 'Column', phone: 'aside', width: 180, cell: ({ column }) => column },
-  { label: 'Message', phone: 'wide', cell: ({ message }) => message },
-];
+const cellOf = ({ row, column }: Schemas['ImportRowRemark']): string =>
+  [row !== null && `Row ${row}`, column].filter(Boolean).join(', ');
+
+/** One cause, however many rows it concerns. */
+export function Cause({ of: cause }: { of: Schemas['ImportRemark'] }) {
+  const others = cause.samples
+    .slice(1)
+    .map(({ row, value }) =>
+      [row !== null && `row ${row}`, value !== cause.value && value].filter(Boolean).join(': '),
+    )
+    .filter(Boolean);
+  const more =
+    cause.count > 1 &&
+    `${number(cause.count - 1)} more like it${others.length > 0 ? ` (${others.join(', ')})` : ''}`;
+  return (
+    <div>
+      {plainly(cause.message)}
+      <Sub>{[cellOf(cause), more].filter(Boolean).join(' · ')}</Sub>
+    </div>
+  );
+}
+
+const Causes = ({ title, rows }: { title: string; rows: Schemas['ImportRemark'][] }) =>
+  rows.length > 0 && (
+    <Card title={title}>
+      <Rows
+        rows={rows}
+        pageSize={10}
+        keyOf={(_row, at) => at}
+        columns={[{ label: 'Cause', cell: (row) => <Cause of={row} /> }]}
+      />
+    </Card>
+  );
+
+export const Notes = ({ of }: { of: Import }) => (
+  <Causes title={counted(of.noteCount, 'note')} rows={of.notes} />
+);
+
+export const Problems = ({ of }: { of: Import }) => (
+  <Causes title={counted(of.problemCount, 'problem')} rows={of.problems} />
+);
 
 export const Summary = ({ of: { rows, skipped, summary } }: { of: Import }) => (
   <Figures
@@ -44,11 +77,14 @@ export const Summary = ({ of: { rows, skipped, summary } }: { of: Import }) => (
   />
 );
 
-export function Changes({ of: { changes, summary } }: { of: Import }) {
+export function Changes({ of: { changes, summary }, title }: { of: Import; title: string }) {
   const placeOf = useLocationNames();
   const all = summary.increased + summary.decreased;
   return (
-    <Card title={all > changes.length ? `The first ${changes.length} of ${number(all)} changes` : 'Changes'}>
+    <Card
+      title={title}
+      aside={all > changes.length && <Sub>{`The first ${changes.length} of ${number(all)} changes`}</Sub>}
+    >
       <Rows
         rows={changes}
         pageSize={10}
@@ -59,6 +95,12 @@ export function Changes({ of: { changes, summary } }: { of: Import }) {
           { label: 'Row', kind: 'short', phone: 'hidden', cell: ({ row }) => row ?? 'Left out' },
           { label: 'Location', cell: ({ location }) => placeOf(location) },
           changes.some(({ lot }) => lot !== null) && { label: 'Lot', cell: ({ lot }) => lot },
+          changes.some(({ lot }) => lot !== null) && {
+            label: 'Expires',
+            kind: 'short',
+            cell: ({ lot, expiresOn, location }) =>
+              expiresOn ? <Expiry on={expiresOn} at={location} /> : lot !== null && 'Not in the file',
+          },
           { label: 'Before', count: (change) => change.before },
           { label: 'After', count: (change) => change.after },
           {

@@ -1,73 +1,142 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { Alert, Button, Checkbox, Group, Pill, Stack, Text } from '@mantine/core';
 import { useNavigate } from 'react-router';
-import { api, newIdempotencyKey, unwrap } from '../api/api';
-import { type Sent, useAction } from '../work/use-action';
+import { api } from '../api/api';
 import { counted } from '../ui/format';
 import { Card, Loading, Problem } from '../ui/page';
-import { FIRST_OPTIONS, queryOf, withMapping } from './options';
+import { SMALL } from '../ui/rows';
+import { PageForm } from '../work/action-form';
+import { leavesDoubt } from '../work/use-action';
+import { Columns } from './columns';
+import { FileDrop } from './file-drop';
+import { Changes, Notes, Summary } from './findings';
+import { type Choice, type Options, queryOf, rememberOptions, withAnswer } from './options';
 import { OptionsForm } from './options-form';
-import { Preview } from './preview';
+import { Questions } from './questions';
+import { bytesOf, forget, type StoredFile } from './stored-file';
+import { useCheck } from './use-check';
+import { labelOf } from './words';
 
-/** One chosen file. It is checked again whenever an option changes, and imported at most once. */
-export function NewImport({ file, onCancel }: { file: File; onCancel: () => void }) {
-  const navigate = useNavigate();
-  const [key] = useState(newIdempotencyKey);
-  const form = useForm({ initialValues: FIRST_OPTIONS });
-  const [options] = useDebouncedValue(form.values, 300);
-  const query = queryOf(options);
-  const {
-    data: found,
-    error,
-    isFetching,
-  } = useQuery({
-    queryKey: ['dry run', key, query],
-    queryFn: ({ signal }) => unwrap(api.createImport(file, { ...query, dryRun: true }, { signal })),
-    placeholderData: keepPreviousData,
-    staleTime: 'static',
-    gcTime: 0,
-  });
-  const apply = useAction(
-    {
-      run: (once) => api.createImport(file, query, once),
-      onDone: ({ id }) => void navigate(`/imports/${id}`),
-    },
-    ...useState<Sent>(),
-  );
-  const checking = isFetching || options !== form.values;
-  const ready = !checking && found?.status === 'checked';
-  const verdict = ready ? 'Checked. Nothing has changed yet.' : 'Mend the problems below before importing.';
+interface Props {
+  file: StoredFile;
+  onFile: (file: StoredFile) => void;
+  options: Options;
+  edit: (changes: Partial<Options>) => void;
+}
+
+function Answered({ options: { answers }, edit }: Pick<Props, 'options' | 'edit'>) {
+  if (answers.length === 0) return null;
   return (
-    <>
-      <Card title={file.name}>
-        <OptionsForm form={form} />
-        <Group p="md" justify="flex-end" gap="xs">
-          <Text c="dimmed" flex="1 1 200px" role="status">
-            {checking ? 'Checking the file…' : verdict}
-          </Text>
-          <Button variant="default" onClick={onCancel} disabled={apply.isPending}>
-            Cancel
-          </Button>
-          <Button disabled={!ready} loading={apply.isPending} onClick={() => apply.start()}>
-            Import{found && ` ${counted(found.rows - found.skipped, 'row')}`}
-          </Button>
-        </Group>
+    <Group p="md" gap="xs">
+      <Text c="dimmed">Your answers</Text>
+      {answers.map((answer) => (
+        <Pill
+          key={answer.option + answer.value}
+          withRemoveButton
+          removeButtonProps={{
+            'aria-label': `Take back: ${labelOf(answer)}`,
+            'aria-hidden': false,
+            tabIndex: 0,
+          }}
+          onRemove={() => edit({ answers: answers.filter((it) => it !== answer) })}
+        >
+          {labelOf(answer)}
+        </Pill>
+      ))}
+    </Group>
+  );
+}
+
+/** One file's way in: what it holds, its columns, the service's questions, and a preview. */
+export function NewImport({ file, onFile, options, edit }: Props) {
+  const navigate = useNavigate();
+  const { found, problems, error, checking, again } = useCheck(file, options);
+  const onAnswer = (answer: Choice) => edit({ answers: withAnswer(options.answers, answer) });
+  const isSound = found?.status === 'checked';
+  const rows = isSound ? found.rows - found.skipped : 0;
+  const removed = isSound ? found.summary.unitsRemoved : 0;
+  const verdict = isSound
+    ? rows > 0
+      ? 'Checked. Nothing has changed yet.'
+      : 'No row of this file can be imported.'
+    : 'Answer these, or mend the file and choose it again.';
+  return (
+    <PageForm
+      submit={rows > 0 ? `Import ${counted(rows, 'row')}` : 'Import'}
+      discard="Cancel"
+      disabled={checking || rows === 0}
+      run={async (once) => api.createImport(await bytesOf(file), queryOf(options, file.name), once)}
+      onError={(failure) => {
+        if (!leavesDoubt(failure)) again();
+      }}
+      onDiscard={() => forget(file)}
+      onDone={({ id }) => {
+        forget(file);
+        rememberOptions(id, options);
+        void navigate(`/imports/${id}`);
+      }}
+    >
+      <Card
+        title={`1. File: ${file.name}`}
+        aside={
+          <FileDrop onFile={onFile}>
+            <Text px="md" py={6}>
+              Choose a mended file
+            </Text>
+          </FileDrop>
+        }
+      >
+        <OptionsForm options={options} edit={edit} />
       </Card>
-      <Problem error={apply.error ?? error} />
-      {!found && !error && <Loading />}
-      {found && (
+      {options.mode && (
         <Stack aria-busy={checking} opacity={checking ? 0.6 : 1}>
-          <Preview
-            of={found}
-            onMap={(option, name, meaning) =>
-              form.setFieldValue(option, withMapping(form.values[option], name, meaning))
+          {found && (
+            <Card title="2. Columns">
+              <Columns of={found} onAnswer={onAnswer} />
+            </Card>
+          )}
+          <Card
+            title="3. Questions"
+            aside={
+              <Text c="dimmed" role="status">
+                {checking ? 'Checking the file…' : !error && verdict}
+              </Text>
             }
-          />
+          >
+            {checking && !found && <Loading />}
+            {error && (
+              <Stack p="md" align="start">
+                <Problem error={error} />
+                <Button {...SMALL} onClick={again}>
+                  Check again
+                </Button>
+              </Stack>
+            )}
+            {problems.length > 0 && <Questions problems={problems} onAnswer={onAnswer} />}
+            {(options.skipInvalid || problems.some(({ skippable }) => skippable)) && (
+              <Checkbox
+                p="md"
+                label="Leave out the rows that have problems"
+                description="You can download them afterwards, to mend and import."
+                checked={options.skipInvalid}
+                onChange={(event) => edit({ skipInvalid: event.currentTarget.checked })}
+              />
+            )}
+            <Answered options={options} edit={edit} />
+          </Card>
+          {isSound && (
+            <>
+              <Changes of={found} title="4. Preview" />
+              <Summary of={found} />
+              <Notes of={found} />
+            </>
+          )}
         </Stack>
       )}
-    </>
+      {removed > 0 && options.mode === 'set' && (
+        <Alert color="orange" title="These counts are below what is on hand. Orders may be left short.">
+          <Checkbox key={removed} label={`Yes, remove ${counted(removed, 'unit')}`} required />
+        </Alert>
+      )}
+    </PageForm>
   );
 }

@@ -126,7 +126,11 @@ export function ActionForm<Data>(props: ActionFormProps<Data> & { leaving: Leavi
 }
 
 /** A form that is a page's own. Its draft is emptied when it is saved, ready for the next. */
-export function PageForm<Data>({ discard, ...form }: ActionFormProps<Data> & { discard: string }) {
+export function PageForm<Data>({
+  discard,
+  onDiscard,
+  ...form
+}: ActionFormProps<Data> & Pick<Leaving, 'onDiscard'> & { discard: string }) {
   const draft = use(Draft);
   const [asking, { open, close }] = useDisclosure();
   return (
@@ -137,7 +141,7 @@ export function PageForm<Data>({ discard, ...form }: ActionFormProps<Data> & { d
         dropDraft(draft, SCANS);
         form.onDone?.(data);
       }}
-      leaving={{ label: discard, asking, onAsk: open, onKeep: close }}
+      leaving={{ label: discard, asking, onAsk: open, onKeep: close, onDiscard }}
     />
   );
 }
