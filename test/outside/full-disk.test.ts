@@ -1,9 +1,3 @@
-import { spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterTest } from '../cluster/fixtures.js';
-import { TestDatabase } from '../support/database.js';
-import { startPostgres } from '../support/servers.js';
 import { eventually, startService } from '../support/service.js';
 import { started } from './fixtures.js';
 

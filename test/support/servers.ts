@@ -47,7 +47,7 @@ const JANITOR = `
   rm -rf "$1" || { sleep 2; rm -rf "$1"; }`;
 
 /** A temporary directory that is removed, and its server ended, even if this process is killed. */
-function scratch(name: string, signal: 'QUIT' | 'KILL') {
+export function scratch(name: string, signal: 'QUIT' | 'KILL' | 'TERM') {
   const root = mkdtempSync(join(tmpdir(), `stockhold-test-${name}-`));
   const janitor = spawn('sh', ['-c', JANITOR, 'janitor', root, signal], {
     detached: true,
@@ -67,7 +67,7 @@ async function ended(child: ChildProcess, end: () => void) {
   await once(child, 'exit');
 }
 
-async function supervise(
+export async function supervise(
   { log, signal, janitor }: ReturnType<typeof scratch>,
   address: Pick<TestServer, 'url' | 'port' | 'dir'>,
   run: () => ChildProcess,

@@ -28,13 +28,10 @@ interface Batch {
 
 /** A span for each request, linked to one for the batch that decided it. Call it before the routes exist. */
 export function installTracing(fastify: FastifyInstance, engine: Engine): void {
-  // It takes everything else from the OTEL_* variables.
-  const sdk = startNodeSdk({
-    resourceAttributes: {
-      'service.name': process.env.OTEL_SERVICE_NAME || 'stockhold',
-      'service.version': VERSION,
-    },
-  });
+  // It takes everything else from the OTEL_* variables, but these attributes would override them.
+  const { OTEL_SERVICE_NAME, OTEL_RESOURCE_ATTRIBUTES } = process.env;
+  const named = Boolean(OTEL_SERVICE_NAME) || OTEL_RESOURCE_ATTRIBUTES?.includes('service.name=');
+  const sdk = startNodeSdk({ resourceAttributes: named ? {} : { 'service.name': 'stockhold' } });
   const tracer = trace.getTracer('stockhold', VERSION);
   const spans = new WeakMap<FastifyRequest, Span>();
   /** By outcome, which is what a route answers with. */

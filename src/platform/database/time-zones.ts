@@ -35,7 +35,7 @@ export async function knownZone(manager: EntityManager, zone: string): Promise<s
 
 /** Gives the built-in locations of a new database their zone, which is this process's unless one is named. */
 export async function setFirstZone(manager: EntityManager, named?: string): Promise<void> {
-  const zone = named ?? (Intl.DateTimeFormat().resolvedOptions().timeZone as string | undefined);
+  const zone = named ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const known = zone && (await knownZone(manager, zone));
   if (!known) {
     throw new Error(
