@@ -93,3 +93,11 @@ groups:
         annotations:
           summary: 'Webhook {{ $labels.webhook }} has {{ $value }} dead deliveries'
           description: 'Mend the endpoint, then POST /v1/webhooks/{{ $labels.webhook }}/deliveries/retry.'
+
+      - alert: StockholdReplicationUnsafe
+        expr: max by (job) (stockhold_replication_unsafe) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A failover could lose acknowledged orders
+          description: Commits do not wait for a standby. Set synchronous_standby_names, and synchronous_commit to on.

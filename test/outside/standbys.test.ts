@@ -48,6 +48,20 @@ test('a standby of another installation is never used', async () => {
   expect(standbys.pick()).toBeUndefined();
 });
 
+test('a standby serves availability, and neither the cart check nor a reservation read back', async () => {
+  await usable();
+  await service.api.item('OWN', {}, 1);
+  const hold = await service.api.hold({ OWN: 1 });
+  await service.api.reservation(hold);
+  await ok(service.api.post('/v1/availability', { lines: [{ sku: 'A', quantity: 1 }] }));
+  const batches = () => onStandby(`SELECT FROM pg_stat_activity WHERE application_name = 'stockhold-engine'`);
+  expect(await batches()).toEqual([]);
+  await eventually(async () => {
+    expect(await available()).toBe(5);
+    expect(await batches()).not.toEqual([]);
+  });
+});
+
 test('one that lags or is down is passed over, and no caller notices', async () => {
   await usable();
   await onStandby('SELECT pg_wal_replay_pause()');

@@ -47,7 +47,7 @@ export class ReservationsService {
   }
 
   checkSkus(skus: string[]) {
-    return this.engine.run(skuAvailability(skus));
+    return this.engine.runOnStandby(skuAvailability(skus));
   }
 
   reserve(request: ReserveDto, caller: Caller) {
