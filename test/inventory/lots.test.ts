@@ -114,3 +114,14 @@ table("a recall does not wait for someone's lease, though other edits do", [
   { do: editLot('MED', 'LATE', { expiresOn: null }, WAREHOUSE), refused: 'item_leased' },
   { do: editLot('MED', 'LATE', { status: 'recalled' }, WAREHOUSE) },
 ]);
+
+table('a look-alike of a known lot is refused, unless it was made on purpose', [
+  item('MED', { tracking: 'lot' }, [{ lot: 'AB12', expiresOn: null, delta: 1 }]),
+  ['ab12', '0AB12', 'AB12\u200b'].map((lot) => ({
+    do: receive({ sku: 'MED', lot, expiresOn: null, delta: 1 }),
+    refused: 'lot_mismatch',
+    gives: { knownLot: 'AB12' },
+  })),
+  { do: putLot('MED', 'ab12', { expiresOn: null }, WAREHOUSE) },
+  { do: receive({ sku: 'MED', lot: 'ab12', delta: 1 }) },
+]);

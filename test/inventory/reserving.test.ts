@@ -133,3 +133,17 @@ table('a backorder is filled only from what is above the safety stock', [
   { do: receive({ sku: 'A', delta: 3 }) },
   stock('A', { held: 1, backordered: 2 }),
 ]);
+
+table("a reference is its client's own", [
+  item('A', {}, 9),
+  { by: 'shop', do: hold({ A: 1 }, { reference: '1001' }) },
+  { by: 'app', do: hold({ A: 1 }, { reference: '1001' }) },
+  { by: 'app', do: hold({ A: 1 }, { reference: '1001' }), refused: 'reference_in_use' },
+]);
+
+table('availability counts a backorder limit once for a kit and a loose line', [
+  item('A', { backorderLimit: 3 }, 7),
+  item('KIT', { components: linesOf({ A: 2 }) }),
+  { do: cartAvailability({ lines: linesOf({ KIT: 5, A: 1 }) }), gives: { ok: false } },
+  { do: hold({ KIT: 5, A: 1 }), refused: 'insufficient_stock' },
+]);

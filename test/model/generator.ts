@@ -30,6 +30,7 @@ const anyDate = (d: Dice, w: World) =>
   d.chance(12) ? null : dateIn(d.of([-1, 0, 0, 1, 1, 2, 3, 5, 9, 32, 60]), w.now);
 const anyLot = (d: Dice, w: World, sku) => d.of(w.lots.filter((lot) => lot.sku === sku))?.code;
 const newLot = (d: Dice) => (d.chance(2) ? d.of(['.', '..']) : `L${d.int(0, 999)}`);
+const mistyped = (d: Dice, lot: string) => d.of([lot.toLowerCase(), `0${lot}`, `${lot}\u200b`]);
 const cart = (d: Dice) =>
   d.some(d.of([1, 2, 3]), () => ({ sku: anySku(d), quantity: d.of([1, 1, 1, 2, 2, 3, 5, 9]) }));
 const terms = (d: Dice) => ({
@@ -49,6 +50,7 @@ function receipt(d: Dice, w: World, sku = d.of(STOCKED)) {
   const { tracking } = w.items[sku];
   const line = { sku, location: anyPlace(d), delta: tracking === 'serial' ? 1 : d.int(1, 9) };
   if (tracking === 'none') return line;
+  if (d.chance(6)) return { ...line, lot: mistyped(d, anyLot(d, w, sku) ?? 'L1'), expiresOn: anyDate(d, w) };
   if (tracking === 'lot' && d.chance(30)) return { ...line, lot: anyLot(d, w, sku) };
   return { ...line, lot: newLot(d), expiresOn: anyDate(d, w) };
 }
@@ -150,7 +152,7 @@ const WRITES: Record<string, [number, (d: Dice, w: World, orders: any[]) => obje
       do: 'reserve',
       lines: cart(d),
       ...terms(d),
-      ...d.maybe(30, { reference: d.of(['a', 'b']), client: d.of(['shop']) }),
+      ...d.maybe(30, { reference: d.of(['a', 'b']), client: d.of(['shop', 'shop', 'app']) }),
       ...d.maybe(25, { allowPartial: true }),
       ...d.maybe(75, { ttlSeconds: d.of([60, 3600, 2 * 86_400, 6 * 86_400]) }),
     }),
@@ -245,7 +247,8 @@ const WRITES: Record<string, [number, (d: Dice, w: World, orders: any[]) => obje
       const known = d.of(w.lots.filter((it) => it.sku === sku));
       const [lot, expiresOn] =
         known && d.chance(25) ? [known.code, known.expiresOn] : [newLot(d), anyDate(d, w)];
-      return { do: 'putLot', sku, lot, edit: { expiresOn, ...edit }, ...editor };
+      const code = known && d.chance(25) ? mistyped(d, known.code) : lot;
+      return { do: 'putLot', sku, lot: code, edit: { expiresOn, ...edit }, ...editor };
     },
   ],
   putItem: [

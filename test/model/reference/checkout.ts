@@ -104,9 +104,11 @@ export function expireIfDue(w: World, order) {
   return true;
 }
 
-function checkReference(w: World, reference) {
+function checkReference(w: World, { client, reference }) {
   const isLive = (order) => !['expired', 'released'].includes(order.status);
-  const owner = reference && w.orders.find((order) => order.reference === reference && isLive(order));
+  const owner =
+    reference &&
+    w.orders.find((order) => order.client === client && order.reference === reference && isLive(order));
   if (owner && !expireIfDue(w, owner)) refuse('reference_in_use', { reservationId: owner.id });
 }
 
@@ -143,7 +145,7 @@ export function reserve(w: World, request) {
   const terms = termsOf(w, request);
   const lines: any[] = cartOf(w, request.lines);
   if (isOverLimit(w, lines)) refuse('quantity_exceeded');
-  checkReference(w, request.reference);
+  checkReference(w, request);
   const shortages = shortagesIn(w, offersFor(w, lines, terms), terms);
   if (request.allowPartial) {
     const most = servings(lines, (sku) => available(w, sku, terms) + backorderRoom(w, sku));
@@ -158,6 +160,7 @@ export function reserve(w: World, request) {
     ...terms,
     id: `r${w.orders.length}`,
     age: w.orders.length,
+    client: request.client,
     reference: request.reference ?? null,
     status: 'held',
     version: 1,
@@ -220,7 +223,7 @@ export function confirm(w: World, order, { expectedVersion = order.version }) {
   if (expectedVersion !== order.version) refuse('stale_version');
   const late = order.status === 'expired';
   if (late) {
-    checkReference(w, order.reference);
+    checkReference(w, order);
     const offers = offersFor(w, order.lines, order);
     const shortages = shortagesIn(w, offers, order);
     if (shortages.length > 0) {

@@ -32,9 +32,14 @@ function addLot(w: World, sku, code, expiresOn) {
   w.lots.push({ sku, code, expiresOn, status: 'active', note: null, notice: null, receipt: w.lots.length });
 }
 
+/** People and spreadsheets overlook letter case, leading zeros and what cannot be seen. */
+const asRead = (code: string) => code.toUpperCase().replaceAll('\u200b', '').replace(/^0+/, '');
+
 function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
   if (!isTracked(w, sku) && expiresOn) refuse('lot_mismatch');
   if (isTracked(w, sku) && code && !(delta < 0) && !findLot(w, sku, code)) {
+    const meant = w.lots.find((lot) => lot.sku === sku && asRead(lot.code) === asRead(code));
+    if (meant) refuse('lot_mismatch', { knownLot: meant.code });
     if (expiresOn === undefined) refuse('lot_required');
     addLot(w, sku, code, expiresOn);
   }
