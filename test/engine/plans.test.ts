@@ -22,7 +22,7 @@ beforeAll(async () => {
   statements = [...all].filter((text) => !/^(BEGIN|COMMIT)/.test(text));
   service = await startService();
 }, 300_000);
-afterAll(() => service.stop());
+afterAll(() => service?.stop());
 
 const nodesIn = (node) => [node, ...(node.Plans ?? []).flatMap(nodesIn)];
 

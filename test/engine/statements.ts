@@ -17,6 +17,10 @@ export async function sentStatements(): Promise<string[]> {
     const { api } = player.service;
     const { sku } = await ok(api.post('/v1/items', { gtin: '4006381333931', backorderLimit: 1 }));
     await ok(api.act(await api.paid({ [sku]: 1 }, { reference: 'keyed' }), 'release'));
+    await ok(api.post(`/v1/items/${sku}/rename`, { to: 'RENAMED' }));
+    await api.item('MERGED', { tracking: 'lot' });
+    await api.receive(...['X', 'Y'].map((lot) => ({ sku: 'MERGED', lot, expiresOn: null, delta: 1 })));
+    await ok(api.post('/v1/items/MERGED/lots/X/rename', { to: 'Y', merge: true }));
     // Only the engine names its statements.
     return parse.mock.calls.flatMap(([{ name, text }]) => (name ? text : []));
   } finally {

@@ -19,6 +19,9 @@ const REFUSALS =
   stale_count stale_version lot_not_sellable unknown_sku unknown_location unknown_lot lot_required lot_mismatch
   quantity_exceeded forbidden`.split(/\s+/);
 
+// So are renames.
+const UNMODELLED_EVENTS = new Set(['item.changed']);
+
 const playMany = (seed: number, numRuns: number, play: (script: Script) => void | Promise<void>) =>
   fc.assert(
     fc.property(plans, (plan) => play(scriptOf(plan))),
@@ -53,6 +56,6 @@ test('the default runs reach every refusal, every event and a late payment', asy
   const types = rounds.flatMap((round) => round.events.map((event) => event.type));
 
   expect(new Set(answers.flatMap((answer) => answer?.refused ?? []))).toEqual(new Set(REFUSALS));
-  expect(new Set(types)).toEqual(new Set(EVENT_TYPES));
+  expect(new Set(types)).toEqual(new Set(EVENT_TYPES).difference(UNMODELLED_EVENTS));
   expect(answers.some((answer) => answer?.late)).toBe(true);
 });

@@ -21,7 +21,12 @@ export function cartAvailability(w: World, request) {
   const promised = servings(cart, (sku) => available(w, sku, terms) + backorderRoom(w, sku));
   return {
     ok: !isOverLimit(w, cart) && cart.every((line, at) => promised[at] >= line.quantity),
-    lines: cart.map((line, at) => ({ sku: line.sku, requested: line.quantity, available: inStock[at] })),
+    // What an earlier line would be promised is not there for a later one.
+    lines: cart.map((line, at) => ({
+      sku: line.sku,
+      requested: line.quantity,
+      available: Math.min(inStock[at], promised[at]),
+    })),
   };
 }
 
