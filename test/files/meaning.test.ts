@@ -2,7 +2,7 @@
 import writeXlsx from 'write-excel-file/node';
 import { type Api, ok } from '../support/api.js';
 import { type Service, startService } from '../support/service.js';
-import { choosing, COUNT, csv, imported, NEW, refused, upload } from './importing.js';
+import { choosing, COUNT, csv, finish, imported, NEW, refused, upload } from './importing.js';
 import { inlineCells, rawWorkbook } from './workbooks.js';
 
 let service: Service;
@@ -114,7 +114,43 @@ describe('totals', () => {
   });
 });
 
+test('a queued import follows renames, and refuses to count a lot that was merged away', async () => {
+  await api.item('WAS', { tracking: 'lot' });
+  await api.receive(...['A', 'B', 'C'].map((lot) => ({ sku: 'WAS', lot, expiresOn: '2040-01', delta: 1 })));
+  const count = await ok(upload(api, 'sku,lot,qty\nWAS,A,5\nWAS,B,6\nWAS,C,7'));
+  const delivery = await ok(upload(api, 'sku,lot,qty\nWAS,A,10\nWAS,B,20', 'mode=add'));
+  await service.db.advance(1);
+  await ok(api.post('/v1/items/WAS/lots/A/rename', { to: 'Z' }));
+  await ok(api.post('/v1/items/WAS/rename', { to: 'NOW' }));
+  await ok(api.post('/v1/items/NOW/lots/B/rename', { to: 'C', merge: true }));
+  await api.item('WAS');
+  expect(await finish(service, count)).toMatchObject({
+    applied: 2,
+    problems: [{ code: 'stale_count', row: 3 }],
+  });
+  expect(await finish(service, delivery)).toMatchObject({ applied: 2 });
+  expect((await api.stock('NOW')).lots).toMatchObject([
+    { lot: 'Z', onHand: 15 },
+    { lot: 'C', onHand: 28 },
+  ]);
+  expect(await onHand('WAS')).toBe(0);
+});
+
 describe('look-alikes', () => {
+  test('a lot makes no twin of a recalled one', async () => {
+    await imported(
+      service,
+      'sku,lot,expiry,qty,status\nDROPS,004512,2040-06,1,recalled\nDROPS,AB12,2040-06,1,recalled',
+      NEW,
+    );
+    const [problem] = await refused(api, 'sku,lot,expiry,qty\nDROPS,4512,2040-06,20\nDROPS,ab12,2040-06,8');
+    expect(problem).toMatchObject({
+      code: 'similar_lot',
+      count: 2,
+      message: expect.stringContaining('"004512"'),
+    });
+  });
+
   test('a SKU makes no twin of a known one, nor lets that be emptied', async () => {
     await ok(api.put('/v1/locations/bay'));
     await api.item('004711');

@@ -34,10 +34,10 @@ type Outcome = Partial<ChunkOutcome> & {
   remarks?: { isProblem: boolean; row: number | null; message: string }[];
 };
 
-// Imports are applied in the order in which they were accepted.
+// Imports are applied in the order in which they were checked.
 const NEXT_CHUNK = `
   SELECT i.id, i.client, i.mode, i.reference, i.lease_token AS "leaseToken", c.number, c.lines,
-         c.number + 1 = i.chunks AS "isLast"
+         c.number + 1 = i.chunks AS "isLast", (extract(epoch FROM i.created_at) * 1000)::float8 AS "checkedAt"
   FROM (SELECT * FROM stockhold.imports WHERE finished_at IS NULL ORDER BY created_at, id LIMIT 1) i
   JOIN stockhold.import_chunks c ON c.import_id = i.id AND c.number = i.chunks_done`;
 

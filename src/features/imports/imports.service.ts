@@ -110,7 +110,9 @@ export class ImportsService {
         'is required with mode=set, as the file has no as_of column: say when the counts were true, or "now"';
       throw Failure.of(invalidField('asOf', message));
     }
+    const [{ now }] = await transaction.query<[{ now: Date }]>('SELECT stockhold.clock() AS now');
     const check = {
+      begunAt: now,
       transaction,
       id: randomUUID(),
       query,
@@ -135,8 +137,7 @@ export class ImportsService {
       throw new Failure('invalid_file', detail, checked);
     }
 
-    const [{ now }] = await transaction.query<[{ now: Date }]>('SELECT stockhold.clock() AS now');
-    const createdAt = now.toISOString();
+    const createdAt = check.begunAt.toISOString();
     const finishedAt = chunks === 0 ? createdAt : null;
     const { client, leaseToken } = caller;
     const result = {

@@ -76,7 +76,7 @@ function wordsFor(
           `${quoted(sku)} is not tracked by lot. Clear the cell, or turn tracking on for the item.`,
         ];
       }
-      return named === lot && 'expiresOn' in facts
+      return 'expiresOn' in facts
         ? ['other_date', 'expires_on', `${detail} Correct the file, or edit the lot first.`]
         : ['similar_lot', 'lot', detail];
     case 'insufficient_stock':

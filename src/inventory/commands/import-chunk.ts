@@ -3,8 +3,8 @@ import { sum } from '../claims.js';
 import type { Command } from '../command.js';
 import { receivedLot, stockToAdjust } from '../lots.js';
 import { gather } from '../reader.js';
-import { type Balance, LOT_STATUSES, type LotStatus, type Tracking } from '../records.js';
-import { Refusal } from '../../refusal.js';
+import { type Balance, LOT_STATUSES, type LotStatus, type Rename, type Tracking } from '../records.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { ANY_TERMS, canGive, freeOf, freeUpTo } from '../sellable.js';
 import type { Stock } from '../stock.js';
 import { type AdjustedLine, Adjustment, type AdjustmentLine } from './adjust.js';
@@ -31,6 +31,8 @@ export type ChunkLine = [
     /** Nobody has said that the lot has no date, so it must be a known one. */
     needsDate?: true;
     status?: LotStatus;
+    /** Its lot has been given this code since the check. Never stored. */
+    renamed?: true;
     /** The figure was made from this many available units, and lacks the safety stock. */
     available?: number;
     /** The rows and columns of its counts, unless it has one row to itself. */
@@ -43,6 +45,8 @@ export interface Chunk {
   mode: 'set' | 'add';
   reference: string | null;
   leaseToken: string | null;
+  /** When the file was checked: its names are those of that time. Null during the check. */
+  checkedAt: number | null;
   lines: ChunkLine[];
 }
 
@@ -71,17 +75,45 @@ export interface ChunkOutcome {
 
 /** A line that is refused is reported and left out. The check of a file is a dry run of this command. */
 export function importChunk(chunk: Chunk): Command<ChunkOutcome> {
-  const changes = chunk.lines.map(([, , sku, location, lot, date, figure, asOf]): AdjustmentLine => {
-    const expiresOn = date ?? undefined;
-    return chunk.mode === 'set' && asOf !== null && figure !== null
-      ? { sku, location, lot, expiresOn, setTo: figure, asOf }
-      : { sku, location, lot, expiresOn, delta: figure ?? 0 };
-  });
+  const changes = changesOf(chunk);
   return {
     lane: 'backoffice',
     lines: changes,
-    decide: (books) => new Importing(books, chunk, changes).run(),
+    // Nothing that a dry run reports depends on holds or expiry, unless safety stock must be found.
+    isolated:
+      chunk.checkedAt === null && !chunk.lines.some((line) => line[10]?.available !== undefined)
+        ? true
+        : undefined,
+    decide(books) {
+      const since = chunk.checkedAt;
+      let renames: Rename[] = [];
+      const reads = [
+        () => books.readLots(changes),
+        () => since && (renames = books.reader.get('renames', { since })),
+      ];
+      gather(reads, (read) => read());
+      if (renames.length === 0) return new Importing(books, chunk, changes).run();
+
+      const renamed = { ...chunk, lines: chunk.lines.map((line) => renames.reduce(following, line)) };
+      gather(renamed.lines, ([, , sku]) => books.findStock(sku));
+      return new Importing(books, renamed, changesOf(renamed)).run();
+    },
   };
+}
+
+function changesOf({ mode, lines }: Chunk): AdjustmentLine[] {
+  return lines.map(([, , sku, location, lot, date, figure, asOf]) => {
+    const expiresOn = date ?? undefined;
+    return mode === 'set' && asOf !== null && figure !== null
+      ? { sku, location, lot, expiresOn, setTo: figure, asOf }
+      : { sku, location, lot, expiresOn, delta: figure ?? 0 };
+  });
+}
+
+function following(line: ChunkLine, { sku, oldName, newName }: Rename): ChunkLine {
+  if (sku === null) return line[2] === oldName ? (line.with(2, newName) as ChunkLine) : line;
+  if (line[2] !== sku || line[4] !== oldName) return line;
+  return Object.assign([...line], { 4: newName, 10: { ...line[10], renamed: true } }) as ChunkLine;
 }
 
 const strictness = (status: LotStatus) => LOT_STATUSES.indexOf(status);
@@ -121,7 +153,8 @@ class Importing {
       outcome[effect ? 'applied' : 'skipped'] += line[1];
       outcome.effects?.push(effect);
     });
-    this.adjustment.finish();
+    // Settling refuses nothing, and changes nothing that is on hand.
+    if (!readOnly) this.adjustment.finish();
     return outcome;
   }
 
@@ -134,6 +167,10 @@ class Importing {
     if (stock.tracked && !code && figure === 0) return 'no_lot';
 
     const known = stock.tracked && code ? books.findLot(stock, code) : null;
+    if (more?.renamed && 'setTo' in change && books.storedLotsLike(stock, code).some((lot) => lot.merged)) {
+      const detail = `The lot that was counted is now part of lot ${quoted(code)} of ${quoted(sku)}; count again.`;
+      return new Refusal('stale_count', detail);
+    }
     const balance = code && !known ? undefined : stock.balanceAt(location, known);
     const before = balance?.onHand ?? 0;
     const effect: Effect = { before, after: before };

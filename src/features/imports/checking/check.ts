@@ -9,6 +9,7 @@ export interface Check {
   transaction: EntityManager;
   /** That the import will have, if it is accepted. */
   id: string;
+  begunAt: Date;
   query: ImportQuery;
   caller: Caller;
   /** For rows that give none. */

@@ -96,9 +96,8 @@ const HELD_BACK = `
     SELECT FROM remarks r WHERE r.row_number = cell[1] AND r.rejects IN (-1, cell[2]))`;
 
 /** Resolves with pairs of rows that are for one balance and differ in a column that is not read. */
-export async function gatherLines({ transaction, query, asOf }: Check): Promise<[number, number][]> {
-  const [{ now }] = await transaction.query<[{ now: Date }]>('SELECT stockhold.clock() AS now');
-  await transaction.query(CREATE_LINES, [query.mode === 'set', asOf, now]);
+export async function gatherLines({ transaction, query, asOf, begunAt }: Check): Promise<[number, number][]> {
+  await transaction.query(CREATE_LINES, [query.mode === 'set', asOf, begunAt]);
   await transaction.query('ANALYZE lines (sku, lot, location, fault, repeated, differs)');
   const pairs = await transaction.query<{ first_row: number; row_number: number }[]>(DIFFERING_PAIRS);
   return pairs.map((pair) => [pair.first_row, pair.row_number]);

@@ -44,7 +44,13 @@ export class Preview {
   static async of(check: Check, engine: Engine): Promise<Preview> {
     const { id, query, caller, transaction } = check;
     const preview = new Preview(check);
-    const chunk = { id, mode: query.mode, reference: null, leaseToken: caller.leaseToken ?? null };
+    const chunk = {
+      id,
+      mode: query.mode,
+      reference: null,
+      checkedAt: null,
+      leaseToken: caller.leaseToken ?? null,
+    };
     if (!query.dryRun)
       await transaction.query('DELETE FROM stockhold.import_chunks WHERE import_id = $1', [id]);
 

@@ -44,7 +44,7 @@ export interface StockRows {
 
 /** Files that are often given a spreadsheet's name, by how they begin. */
 const OTHER_FORMATS: [RegExp, string][] = [
-  [/^\xd0\xcf\x11\xe0/, 'an old .xls workbook, or one with a password'],
+  [/^\xd0\xcf.\xe0/, 'an old .xls workbook, or one with a password'],
   [/^%PDF-/, 'a PDF document'],
   [
     /^(\xef\xbb\xbf)?\s*(MIME-Version:|<(!doctype html|html|head|body|table|meta|style|div)\b)/i,
