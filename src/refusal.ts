@@ -16,6 +16,7 @@ export type RefusalCode =
   | 'lot_required'
   | 'lot_mismatch'
   | 'quantity_exceeded'
+  | 'customer_required'
   | 'idempotency_key_reused';
 
 /** An expected "no". Whatever the command changed before returning one is undone. */

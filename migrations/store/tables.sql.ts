@@ -6,11 +6,13 @@ export const TABLES = `
 CREATE TYPE stockhold.reservation_status AS ENUM ('held', 'confirmed', 'fulfilled', 'released', 'expired');
 CREATE TYPE stockhold.movement_kind AS ENUM (
   'adjusted', 'counted', 'transferred', 'held', 'changed', 'confirmed', 'released', 'expired', 'displaced',
-  'reallocated', 'fulfilled', 'returned', 'lot_changed', 'merged');
+  'reallocated', 'fulfilled', 'returned', 'lot_changed', 'merged', 'amended', 'unfulfilled');
 
 CREATE TABLE stockhold.clients (
   id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-  name text COLLATE "C" NOT NULL UNIQUE
+  name text COLLATE "C" NOT NULL UNIQUE,
+  location_ids smallint[],
+  max_hold_seconds integer
 );
 
 CREATE TABLE stockhold.items (
@@ -24,6 +26,7 @@ CREATE TABLE stockhold.items (
   min_shelf_life_days integer NOT NULL DEFAULT 0,
   lot_count integer NOT NULL DEFAULT 0,
   generated integer,
+  unsettled boolean NOT NULL DEFAULT false,
   sku text COLLATE "C" NOT NULL,
   name text,
   search text COLLATE "C" NOT NULL,
@@ -33,6 +36,8 @@ CREATE TABLE stockhold.items (
   -- A kit's recipe, as [item id, quantity] pairs.
   components jsonb,
   lease jsonb,
+  status text NOT NULL DEFAULT 'active',
+  max_per_customer jsonb,
   CONSTRAINT items_missing CHECK (shortfall >= 0 AND backordered >= 0)
 ) WITH (fillfactor = 90);
 
@@ -48,7 +53,8 @@ CREATE TABLE stockhold.lots (
   look_alike_key text COLLATE "C" NOT NULL,
   status text NOT NULL,
   note text,
-  notice text
+  notice text,
+  batch text COLLATE "C"
 );
 
 CREATE TABLE stockhold.balances (
@@ -79,8 +85,11 @@ CREATE TABLE stockhold.reservations (
   status stockhold.reservation_status NOT NULL,
   version integer NOT NULL,
   min_shelf_life_days integer NOT NULL,
+  paid_version integer,
   late boolean NOT NULL,
+  sale boolean NOT NULL DEFAULT false,
   reference text COLLATE "C",
+  customer text COLLATE "C",
   item_ids integer[] NOT NULL,
   -- Each is [item id, quantity, released, requested, components], up to the last that it has.
   lines json NOT NULL,
@@ -124,6 +133,7 @@ CREATE SEQUENCE stockhold.movement_ids;
 CREATE TABLE stockhold.movements (
   id bigint NOT NULL,
   at timestamptz NOT NULL,
+  occurred_at timestamptz,
   -- Changes. One that is nought is null, which takes no room.
   on_hand bigint,
   held bigint,
@@ -160,7 +170,8 @@ CREATE TABLE stockhold.renames (
 );
 CREATE INDEX renames_by_time ON stockhold.renames (at);
 
-ALTER TABLE stockhold.locations DROP CONSTRAINT locations_pkey, ADD id smallint;
+ALTER TABLE stockhold.locations DROP CONSTRAINT locations_pkey, ADD id smallint,
+  ADD only_when_named boolean NOT NULL DEFAULT false;
 UPDATE stockhold.locations l SET id = rank
 FROM (SELECT code, row_number() OVER (ORDER BY code <> 'main', code) AS rank FROM stockhold.locations) ranked
 WHERE ranked.code = l.code;
@@ -192,6 +203,7 @@ export const INDEXES = {
     CREATE INDEX items_generated ON stockhold.items (generated) WHERE generated IS NOT NULL;
     CREATE INDEX items_low ON stockhold.items (sku) WHERE level = 'low';
     CREATE INDEX items_out ON stockhold.items (sku) WHERE level IN ('new', 'out');
+    CREATE INDEX items_unsettled ON stockhold.items (sku) WHERE unsettled;
     CREATE INDEX items_short ON stockhold.items (sku) WHERE shortfall + backordered > 0;
     CREATE INDEX items_search ON stockhold.items USING gin (stockhold.trigrams(search))
       WITH (gin_pending_list_limit = 1024)`,
@@ -215,9 +227,9 @@ export const INDEXES = {
   reservations: `
     ALTER TABLE stockhold.reservations ADD PRIMARY KEY (id);
     CREATE UNIQUE INDEX reservations_live_reference ON stockhold.reservations (reference, client_id)
-      WHERE reference IS NOT NULL AND status NOT IN ('released', 'expired');
+      WHERE reference IS NOT NULL AND NOT (sale OR status IN ('released', 'expired'));
     CREATE INDEX reservations_past_reference ON stockhold.reservations (reference, id)
-      WHERE reference IS NOT NULL AND status IN ('released', 'expired');
+      WHERE reference IS NOT NULL AND (sale OR status IN ('released', 'expired'));
     CREATE INDEX reservations_due ON stockhold.reservations (expires_at) WHERE status = 'held';
     -- Serves a list by client or by status, by merging the few values of the other.
     CREATE INDEX reservations_listed ON stockhold.reservations (client_id, status, id) WHERE client_id > 0`,

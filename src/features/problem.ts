@@ -29,6 +29,7 @@ export const STATUSES: Record<ErrorCode, number> = {
   lot_required: 422,
   lot_mismatch: 422,
   quantity_exceeded: 422,
+  customer_required: 422,
   idempotency_key_reused: 422,
   invalid_file: 422,
   internal_error: 500,
@@ -51,6 +52,7 @@ export class Unavailable {
   quarantined!: number;
   @Whole() @About('At any other location that does not sell.') closed!: number;
   @Whole() @About('At a location that the request left out.') elsewhere!: number;
+  @Whole() @About('The item is paused or retired.') offSale!: number;
   @Whole() safetyStock!: number;
 }
 

@@ -1,12 +1,23 @@
 import { Journal } from './journal.js';
 import { lookAlikeKey } from './look-alike.js';
 import { gather, Reader } from './reader.js';
-import type { DomainEvent, EventType, Location, Lot, Movement, Rename, Reservation } from './records.js';
+import type {
+  Client,
+  DomainEvent,
+  EventType,
+  Location,
+  Lot,
+  Movement,
+  Rename,
+  Reservation,
+} from './records.js';
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
 /** The ledger's name for what time and sweeps do. No client may have it. */
 export const SYSTEM = 'system';
+
+const UNRESTRICTED: Client = { locations: null, maxHoldSeconds: null };
 
 /** The state that one batch decides against, and the changes that it has decided on. */
 export class Books {
@@ -32,8 +43,13 @@ export class Books {
     readonly newId: () => string,
     /** Nothing is locked and nothing will be written. */
     readonly readOnly: boolean,
+    private readonly clients: ReadonlyMap<string, Client> = new Map(),
   ) {
     this.sellableLocations = [...locations.values()].filter((location) => location.sellable);
+  }
+
+  settingsOf(client: string): Client {
+    return this.clients.get(client) ?? UNRESTRICTED;
   }
 
   findStock(sku: string): Stock | null {

@@ -13,7 +13,11 @@ export function termsOf(books: Books, { locations, minShelfLifeDays = 0 }: Terms
     const location = books.namedLocation(code);
     if (location instanceof Refusal) return location;
   }
-  return { locations: locations ? [...new Set(locations)] : null, minShelfLifeDays };
+  return {
+    locations: locations ? [...new Set(locations)] : null,
+    allowed: books.settingsOf(books.client).locations,
+    minShelfLifeDays,
+  };
 }
 
 /** Sums the quantities of each SKU, in order of first appearance. */

@@ -106,6 +106,7 @@ export function addLot(books: Books, stock: Stock, code: string, expiresOn: numb
     code,
     number: item.lotCount,
     merged: false,
+    batch: null,
     expiresOn,
     status: 'active',
     note: null,

@@ -1,6 +1,8 @@
 /** The state that the rules read and change. Instants are epoch milliseconds; days count from the epoch. */
 
 export const TRACKINGS = ['none', 'lot', 'serial'] as const;
+export const ITEM_STATUSES = ['active', 'paused', 'retired'] as const;
+/** From the least strict to the most. */
 export const LOT_STATUSES = ['active', 'quarantined', 'recalled'] as const;
 export const RESERVATION_STATUSES = ['held', 'confirmed', 'fulfilled', 'released', 'expired'] as const;
 export const REASONS = ['received', 'counted', 'damaged', 'expired', 'lost', 'found', 'correction'] as const;
@@ -19,6 +21,8 @@ export const MOVEMENT_KINDS = [
   'returned',
   'lot_changed',
   'merged',
+  'amended',
+  'unfulfilled',
 ] as const;
 export const EVENT_TYPES = [
   'reservation.held',
@@ -29,6 +33,8 @@ export const EVENT_TYPES = [
   'reservation.expired',
   'reservation.fulfilled',
   'reservation.returned',
+  'reservation.amended',
+  'reservation.unfulfilled',
   'reservation.reallocated',
   'reservation.short',
   'reservation.covered',
@@ -41,10 +47,14 @@ export const EVENT_TYPES = [
   'lot.quarantined',
   'lot.recalled',
   'lot.changed',
+  'lot.sold_unsellable',
   'item.changed',
+  'location.changed',
+  'client.changed',
 ] as const;
 
 export type Tracking = (typeof TRACKINGS)[number];
+export type ItemStatus = (typeof ITEM_STATUSES)[number];
 export type LotStatus = (typeof LOT_STATUSES)[number];
 export type ReservationStatus = (typeof RESERVATION_STATUSES)[number];
 export type Reason = (typeof REASONS)[number];
@@ -73,8 +83,16 @@ export interface Location {
   /** Position in order of priority. */
   rank: number;
   sellable: boolean;
+  /** It serves only orders whose `locations` name it. */
+  onlyWhenNamed: boolean;
   /** The day that it is in the location's time zone. */
   today: number;
+}
+
+export interface Client {
+  /** The only ones where it may see, sell and change stock. */
+  locations: string[] | null;
+  maxHoldSeconds: number | null;
 }
 
 export interface Lease {
@@ -93,6 +111,8 @@ export const DEFAULT_SETTINGS = {
   backorderLimit: 0,
   maxPerReservation: null as number | null,
   components: null as Line[] | null,
+  status: 'active' as ItemStatus,
+  maxPerCustomer: null as { quantity: number; days: number } | null,
 };
 
 export type ItemSettings = typeof DEFAULT_SETTINGS;
@@ -108,6 +128,8 @@ export interface Item extends Stored<'item'>, ItemSettings {
   level: Level;
   lease: Lease | null;
   lotCount: number;
+  /** A change has left orders that are still to be moved or covered. */
+  unsettled: boolean;
   /** The number in a generated code. */
   readonly generated: number | null;
 }
@@ -123,6 +145,7 @@ export const NEW_ITEM: Readonly<Item> = {
   level: 'new',
   lease: null,
   lotCount: 0,
+  unsettled: false,
   generated: null,
 };
 
@@ -133,6 +156,8 @@ export interface Lot extends Stored<'lot'> {
   readonly number: number;
   /** It is now part of the lot with the same code, and only past shipments refer to it. */
   merged: boolean;
+  /** Of a serial number. */
+  batch: string | null;
   expiresOn: number | null;
   status: LotStatus;
   note: string | null;
@@ -165,6 +190,8 @@ export interface Balance extends Stored<'balance'>, Counters {
 /** Which stock a reservation may be given. */
 export interface Terms {
   readonly locations: string[] | null;
+  /** Its client's present `locations`, which are not stored with it. */
+  readonly allowed: string[] | null;
   readonly minShelfLifeDays: number;
 }
 
@@ -204,11 +231,18 @@ export interface Unavailable {
   quarantined: number;
   closed: number;
   elsewhere: number;
+  /** The item is paused or retired. */
+  offSale: number;
   safetyStock: number;
 }
 
 export interface Reservation extends Stored<'reservation'>, Order {
   readonly createdAt: number;
+  readonly customer: string | null;
+  /** Made at a till, so its reference may repeat and it cannot be undone. */
+  readonly sale: boolean;
+  /** The version that was paid for, once the order has been amended. */
+  paidVersion: number | null;
   readonly metadata: Record<string, unknown> | null;
   late: boolean;
   lines: ReservationLine[];
@@ -258,6 +292,8 @@ export interface Movement extends Counters {
   client: string;
   reservationId: string | null;
   cause: Cause | null;
+  /** When the goods came or went, if that was before it was recorded. */
+  occurredAt?: number | undefined;
 }
 
 /** Of an item, or of a lot of the item `sku`. */

@@ -3,7 +3,7 @@ import type { TotalsGroup } from './reader.js';
 import { type Balance, type Counters, type Location, QUARANTINE_LOCATION, type Terms } from './records.js';
 import { byPickRank, type Stock } from './stock.js';
 
-export const ANY_TERMS: Terms = { locations: null, minShelfLifeDays: 0 };
+export const ANY_TERMS: Terms = { locations: null, allowed: null, minShelfLifeDays: 0 };
 
 /** Lots read at first for a lot-tracked item. Most batches empty one or two. */
 const FIRST_LOTS = 16;

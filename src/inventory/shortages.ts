@@ -16,6 +16,7 @@ const CAUSES: Record<keyof Unavailable, string> = {
   quarantined: 'quarantined or recalled',
   closed: 'at a location that does not sell',
   elsewhere: 'elsewhere',
+  offSale: 'taken off sale',
   safetyStock: 'kept as safety stock',
 };
 

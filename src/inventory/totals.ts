@@ -18,6 +18,7 @@ export const NONE_UNAVAILABLE: Readonly<Unavailable> = {
   quarantined: 0,
   closed: 0,
   elsewhere: 0,
+  offSale: 0,
   safetyStock: 0,
 };
 

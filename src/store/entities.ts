@@ -1,6 +1,8 @@
 import { Column, type ColumnOptions, type ColumnType, Entity, getMetadataArgsStorage } from 'typeorm';
 import {
   type EventType,
+  type ItemSettings,
+  type ItemStatus,
   type Lease,
   type Level,
   type LotStatus,
@@ -40,6 +42,8 @@ export type StoredLine = [
 export class ClientEntity {
   @Field('integer', KEY) id!: number;
   @Field('text', NAME) name!: string;
+  @Field('smallint', OPTIONAL, { array: true }) locationIds!: number[] | null;
+  @Field('integer', OPTIONAL) maxHoldSeconds!: number | null;
 }
 
 @Entity('locations')
@@ -50,6 +54,7 @@ export class LocationEntity {
   @Field('text') timeZone!: string;
   @Field('integer') priority!: number;
   @Field('boolean') sellable!: boolean;
+  @Field('boolean') onlyWhenNamed!: boolean;
   @Field('date', OPTIONAL) reviewedOn!: string | null;
   @Field('integer') revision!: number;
 }
@@ -73,6 +78,9 @@ export class ItemEntity {
   @Field('text') level!: Level;
   @Field('jsonb', OPTIONAL) lease!: Lease | null;
   @Field('integer') lotCount!: number;
+  @Field('boolean') unsettled!: boolean;
+  @Field('text') status!: ItemStatus;
+  @Field('jsonb', OPTIONAL) maxPerCustomer!: ItemSettings['maxPerCustomer'];
   @Field('integer', FIXED, OPTIONAL) generated!: number | null;
 }
 
@@ -87,6 +95,7 @@ export class LotEntity {
   @Field('text') status!: LotStatus;
   @Field('text', OPTIONAL) note!: string | null;
   @Field('text', OPTIONAL) notice!: string | null;
+  @Field('text', NAME, OPTIONAL) batch!: string | null;
 }
 
 @Entity('balances')
@@ -111,9 +120,12 @@ export class ReservationEntity {
   @Field('enum', { enumName: 'reservation_status', enum: RESERVATION_STATUSES }) status!: ReservationStatus;
   @Field('integer') version!: number;
   @Field('boolean') late!: boolean;
+  @Field('boolean', FIXED) sale!: boolean;
+  @Field('text', NAME, FIXED, OPTIONAL) customer!: string | null;
+  @Field('integer', OPTIONAL) paidVersion!: number | null;
   @Field('timestamptz', OPTIONAL) expiresAt!: Date | null;
   @Field('integer', FIXED) minShelfLifeDays!: number;
-  @Field('smallint', FIXED, OPTIONAL, { array: true }) locationIds!: number[] | null;
+  @Field('smallint', OPTIONAL, { array: true }) locationIds!: number[] | null;
   @Field('integer', { array: true }) itemIds!: number[];
   @Field('json') lines!: StoredLine[];
   @Field('json', FIXED, OPTIONAL) metadata!: object | null;
@@ -151,6 +163,7 @@ export class MovementEntity {
   @Field('smallint', KEY) locationId!: number;
   @Field('bigint', KEY) id!: number;
   @Field('timestamptz') at!: Date;
+  @Field('timestamptz', OPTIONAL) occurredAt!: Date | null;
   @Field('enum', { enumName: 'movement_kind', enum: MOVEMENT_KINDS }) kind!: MovementKind;
   @Field('integer') itemId!: number;
   @Field('integer') lotNumber!: number;

@@ -10,7 +10,7 @@ export const isOverdueHold = (now = CLOCK): string => `(r.status = 'held' AND r.
 export const isLiveHold = (now = CLOCK): string => `(r.status = 'held' AND r.expires_at > ${now})`;
 export const HAS_ENDED = `r.status IN ('released', 'expired')`;
 /** Nobody else of its client may take its reference. */
-export const KEEPS_REFERENCE = `r.status NOT IN ('released', 'expired')`;
+export const KEEPS_REFERENCE = `NOT (r.sale OR ${HAS_ENDED})`;
 
 /** As `reservations_listed` has it. */
 export const isListed = (client: string, status: string): string =>

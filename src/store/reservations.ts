@@ -90,7 +90,7 @@ export async function findReservationIds(
 
   let ways: string[];
   if (reference) {
-    ways = [KEEPS_REFERENCE, HAS_ENDED].map((state) => first(`${reference} AND ${state}`));
+    ways = [KEEPS_REFERENCE, `NOT ${KEEPS_REFERENCE}`].map((state) => first(`${reference} AND ${state}`));
   } else if (numbers.item || (numbers.location && !status)) {
     ways = allocationRanges(numbers, status).map(
       (range) => `SELECT found.id FROM (

@@ -1090,6 +1090,8 @@ export interface components {
             closed: number;
             /** @description At a location that the request left out. */
             elsewhere: number;
+            /** @description The item is paused or retired. */
+            offSale: number;
             safetyStock: number;
         };
         Shortage: {
@@ -1145,7 +1147,7 @@ export interface components {
             title: string;
             status: number;
             /** @enum {string} */
-            code: "invalid_request" | "idempotency_key_required" | "unauthorized" | "forbidden" | "not_found" | "insufficient_stock" | "reservation_expired" | "reference_in_use" | "invalid_state" | "stale_count" | "stale_version" | "lot_not_sellable" | "item_leased" | "cursor_expired" | "too_large" | "unknown_sku" | "unknown_location" | "unknown_lot" | "lot_required" | "lot_mismatch" | "quantity_exceeded" | "idempotency_key_reused" | "invalid_file" | "internal_error" | "overloaded" | "unavailable";
+            code: "invalid_request" | "idempotency_key_required" | "unauthorized" | "forbidden" | "not_found" | "insufficient_stock" | "reservation_expired" | "reference_in_use" | "invalid_state" | "stale_count" | "stale_version" | "lot_not_sellable" | "item_leased" | "cursor_expired" | "too_large" | "unknown_sku" | "unknown_location" | "unknown_lot" | "lot_required" | "lot_mismatch" | "quantity_exceeded" | "customer_required" | "idempotency_key_reused" | "invalid_file" | "internal_error" | "overloaded" | "unavailable";
             detail: string;
             errors?: components["schemas"]["FieldError"][];
             shortages?: components["schemas"]["Shortage"][];
@@ -1327,7 +1329,7 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             /** @enum {string} */
-            kind: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed" | "merged";
+            kind: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed" | "merged" | "amended" | "unfulfilled";
             sku: string;
             location: string;
             lot: string | null;
@@ -1404,6 +1406,10 @@ export interface components {
             fulfilled: number;
             returned: number;
         };
+        CustomerLimit: {
+            quantity: number;
+            days: number;
+        };
         Component: {
             sku: string;
             quantity: number;
@@ -1430,6 +1436,9 @@ export interface components {
         };
         ListedItem: {
             sku: string;
+            /** @enum {string} */
+            status: "active" | "paused" | "retired";
+            maxPerCustomer: components["schemas"]["CustomerLimit"] | null;
             name: string | null;
             /** @enum {string} */
             tracking: "none" | "lot" | "serial";
@@ -1445,6 +1454,9 @@ export interface components {
         };
         Item: {
             sku: string;
+            /** @enum {string} */
+            status: "active" | "paused" | "retired";
+            maxPerCustomer: components["schemas"]["CustomerLimit"] | null;
             name: string | null;
             /** @enum {string} */
             tracking: "none" | "lot" | "serial";
@@ -1458,6 +1470,13 @@ export interface components {
             lease: components["schemas"]["LeaseHolder"] | null;
         };
         ItemEdit: {
+            /**
+             * @description Only an active item is for sale.
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "retired";
+            /** @description The most that one `customer` may have in so many days. */
+            maxPerCustomer?: components["schemas"]["CustomerLimit"] | null;
             name?: string | null;
             /**
              * @description Can change only while the item has no stock.
@@ -1500,6 +1519,7 @@ export interface components {
             timeZone: string;
             priority: number;
             sellable: boolean;
+            onlyWhenNamed: boolean;
         };
         LocationEdit: {
             name?: string | null;
@@ -1508,6 +1528,8 @@ export interface components {
             /** @description Lowest first. For a new location, 100 unless given; `main` starts at 0. */
             priority?: number;
             sellable?: boolean;
+            /** @description It serves only orders whose `locations` name it. */
+            onlyWhenNamed?: boolean;
         };
         ImportColumn: {
             heading: string;
@@ -1630,7 +1652,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -1660,7 +1682,7 @@ export interface components {
         };
         NewWebhook: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -1670,7 +1692,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -1698,7 +1720,7 @@ export interface components {
         };
         WebhookChanges: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -1717,7 +1739,7 @@ export interface components {
             webhookId: string;
             eventId: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed";
             /**
              * Format: date-time
              * @description The event's time.
@@ -1745,7 +1767,7 @@ export interface components {
             /** @description A decimal number that rises in the order in which changes were committed. */
             id: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed";
             /** Format: date-time */
             createdAt: string;
             data: {
@@ -3925,7 +3947,7 @@ export interface operations {
                 cursor?: string;
                 limit?: number;
                 /** @description Only these types. Repeat the parameter for each. */
-                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "item.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*")[];
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[];
             };
             header?: never;
             path?: never;

@@ -1,6 +1,6 @@
 import type { LeaseView } from '../../inventory/commands/lease.js';
 import type { ItemView } from '../../inventory/commands/put-item.js';
-import { type Tracking, TRACKINGS } from '../../inventory/records.js';
+import { ITEM_STATUSES, type ItemStatus, type Tracking, TRACKINGS } from '../../inventory/records.js';
 import { LIMITS } from '../../limits.js';
 import { PageQuery } from '../../platform/http/page.js';
 import {
@@ -22,12 +22,25 @@ import {
 import { StockTotalsDto } from '../stock/stock.dto.js';
 import { isGtin } from '../stock/gtin.js';
 
+class CustomerLimitDto {
+  @Quantity() quantity!: number;
+  @Whole(1, LIMITS.shelfLifeDays) days!: number;
+}
+
 class ComponentDto {
   @Name() sku!: string;
   @Whole(1, LIMITS.componentQuantity) quantity!: number;
 }
 
 export class ItemEditDto {
+  @Optional() @OneOf(ITEM_STATUSES) @About('Only an active item is for sale.') status?: ItemStatus;
+
+  @Optional()
+  @Nullable()
+  @Nested(CustomerLimitDto)
+  @About('The most that one `customer` may have in so many days.')
+  maxPerCustomer?: CustomerLimitDto | null;
+
   @Optional() @Nullable() @Text(LIMITS.labelLength) name?: string | null;
 
   @Optional() @OneOf(TRACKINGS) @About('Can change only while the item has no stock.') tracking?: Tracking;
@@ -69,6 +82,8 @@ class LeaseHolderDto {
 
 export class ItemDto implements ItemView {
   @Str() sku!: string;
+  @OneOf(ITEM_STATUSES) status!: ItemStatus;
+  @Nullable() @Nested(CustomerLimitDto) maxPerCustomer!: CustomerLimitDto | null;
   @Nullable() @Str() name!: string | null;
   @OneOf(TRACKINGS) tracking!: Tracking;
   @Nullable() @Str() gtin!: string | null;

@@ -29,6 +29,8 @@ export class LocationEditDto {
   priority?: number;
 
   @Optional() @Flag() sellable?: boolean;
+
+  @Optional() @Flag() @About('It serves only orders whose `locations` name it.') onlyWhenNamed?: boolean;
 }
 
 export class LocationDto {
@@ -37,4 +39,5 @@ export class LocationDto {
   @Str() timeZone!: string;
   @Whole() priority!: number;
   @Flag() sellable!: boolean;
+  @Flag() onlyWhenNamed!: boolean;
 }

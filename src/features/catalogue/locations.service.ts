@@ -64,6 +64,7 @@ async function save(
     timeZone: main.timeZone,
     priority: NEW_PRIORITY,
     sellable: true,
+    onlyWhenNamed: false,
   };
   const location: LocationDto = Object.assign({}, base, edit, { timeZone: timeZone ?? base.timeZone });
   if (!before) await addLocation(manager, location);

@@ -47,7 +47,7 @@ export class Hydrator {
     return stock;
   }
 
-  lot(stock: Stock, [row, number, code, expiresOn, status, note, notice, merged]: LotRow): Lot {
+  lot(stock: Stock, [row, number, code, expiresOn, status, note, notice, merged, batch]: LotRow): Lot {
     return this.lots.getOrInsertComputed(row, () => {
       const [sku, stored] = [stock.sku, { status, expiresOn }];
       const lot: Lot = {
@@ -61,6 +61,7 @@ export class Hydrator {
         note,
         notice,
         merged,
+        batch,
         stored,
         balances: [],
       };
@@ -113,20 +114,27 @@ export class Hydrator {
     return balance;
   }
 
-  reservation([
-    row,
-    order,
-    metadata,
-    late,
-    lines,
-    itemIds,
-    lateShortages,
-    allocations,
-  ]: ReservationRow): void {
+  reservation(from: ReservationRow): void {
+    const [
+      row,
+      order,
+      metadata,
+      late,
+      lines,
+      itemIds,
+      lateShortages,
+      allocations,
+      customer,
+      sale,
+      paidVersion,
+    ] = from;
     const reservation: Reservation = Object.assign(this.order(order), {
       kind: 'reservation' as const,
       row,
       late,
+      customer,
+      sale,
+      paidVersion,
       createdAt: instantIn(order[0]),
       metadata,
       // Its cart may have changed while this batch waited for its locks.
@@ -163,6 +171,7 @@ export class Hydrator {
       status,
       version,
       expiresAt,
+      allowed: this.books.settingsOf(clientNames.get(clientId)!).locations,
       locations: locationIds?.map((location) => locationsById.get(location)!.code) ?? null,
       minShelfLifeDays,
     }));

@@ -76,7 +76,13 @@ export async function load(
     throw new Outdated();
 
   const ids = new Ids(snapshot.micros);
-  const books = new Books(Math.floor(snapshot.micros / 1000), directory.locations, ids.next, readOnly);
+  const books = new Books(
+    Math.floor(snapshot.micros / 1000),
+    directory.locations,
+    ids.next,
+    readOnly,
+    directory.clients,
+  );
   for (const sku of needs.skus) books.stocks.set(sku, null);
   for (const id of needs.reservationIds) books.reservations.set(id, null);
   const hydrator = new Hydrator(books, directory, items!.rows);

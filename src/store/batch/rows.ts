@@ -19,8 +19,9 @@ export type LotRow = [
   note: string | null,
   notice: Lot['notice'],
   merged: boolean,
+  batch: string | null,
 ];
-export const LOT = `json_build_array(l.ctid, l.number, l.code, ${dayOf('l.expires_on')}, l.status, l.note, l.notice, l.merged)`;
+export const LOT = `json_build_array(l.ctid, l.number, l.code, ${dayOf('l.expires_on')}, l.status, l.note, l.notice, l.merged, l.batch)`;
 
 export type BalanceRow = [
   row: string,
@@ -90,6 +91,9 @@ export type ReservationRow = [
   itemIds: number[],
   lateShortages: Reservation['lateShortages'],
   allocations: AllocationRow[] | null,
+  customer: string | null,
+  sale: boolean,
+  paidVersion: number | null,
 ];
 export const RESERVATION = `json_build_array(r.ctid, ${ORDER}, r.metadata, r.late, r.lines, r.item_ids, r.late_shortages,
-  ${allocationRows('r.item_ids')})`;
+  ${allocationRows('r.item_ids')}, r.customer, r.sale, r.paid_version)`;
