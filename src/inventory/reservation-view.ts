@@ -58,6 +58,7 @@ export function reservationView(reservation: Reservation, now: number) {
     status: overdue ? ('expired' as const) : reservation.status,
     version: reservation.version,
     late: reservation.late,
+    refundDue: reservation.lateShortages ? (true as const) : undefined,
     metadata: reservation.metadata ?? {},
     createdAt: instantOf(reservation.createdAt),
     expiresAt: reservation.expiresAt === null ? null : instantOf(reservation.expiresAt),

@@ -10,6 +10,9 @@ export interface ItemSearch {
   count: number;
 }
 
+/** A GTIN is the same with or without the zeros that bring it to 12, 13 or 14 digits. */
+const GTIN_PADDING = /^(?=\d{12,14}$)0{1,6}/;
+
 /** The share of the catalogue from which a search is too common for the index. */
 const COMMON = 0.02;
 
@@ -20,8 +23,9 @@ const COMMON = 0.02;
  */
 export async function findSkus(
   database: EntityManager,
-  { words, attention, after, count }: ItemSearch,
+  { attention, after, count, ...search }: ItemSearch,
 ): Promise<string[]> {
+  const words = search.words.map((word) => word.replace(GTIN_PADDING, ''));
   const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
   const long = words.filter((word) => [...word].length >= 3);
   const indexed = long.length === 0 || (await isCommon(database, patterns)) ? [] : long;

@@ -1,14 +1,13 @@
 import type { EntityManager } from 'typeorm';
-import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
 import { readPage } from './lists.js';
-import { ATTENTION, isListed, isLiveHold, today } from './predicates.js';
+import { ATTENTION, isListed, isLiveHold, SHORT_DATED_LOTS, today } from './predicates.js';
 
 const counted = (rows: string): string => `(SELECT count(*) FROM (${rows} LIMIT $1) found)`;
 
 const DATED_STOCK = `
   WITH days AS MATERIALIZED (
     SELECT id, ${today()} AS today FROM stockhold.locations place)
-  SELECT b.item_id, b.lot_number, b.on_hand, b.expires_on - days.today AS days_left
+  SELECT b.on_hand, b.expires_on - days.today AS days_left
   FROM stockhold.balances b JOIN days ON days.id = b.location_id
   WHERE b.lot_state IS NOT NULL AND b.expires_on < 'infinity'`;
 
@@ -33,8 +32,7 @@ const BY_EXPIRY = `SELECT
   ${units('BETWEEN 91 AND 180')} AS within180,
   ${units('BETWEEN 181 AND 365')} AS within365,
   ${units('> 365')} AS later,
-  least(count(DISTINCT item_id::bigint << 32 | lot_number) FILTER (WHERE days_left <= ${EXPIRY_NOTICE_DAYS}),
-        $1) AS "shortDatedLots"
+  ${counted(SHORT_DATED_LOTS)} AS "shortDatedLots"
   FROM (${DATED_STOCK}) stock`;
 
 type Counts = Record<'holds' | 'toShip' | `${keyof typeof ATTENTION}Items`, number>;

@@ -1,6 +1,9 @@
 // The conditions that several queries share, each written once. They speak of the usual aliases: the item `i`,
 // lot `l`, balance `b`, location `place`, reservation `r`, allocation `a` and movement `m`.
 
+import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
+import { QUARANTINE_LOCATION } from '../inventory/records.js';
+
 /** Read once for the statement, so that an index can use it. */
 export const CLOCK = '(SELECT stockhold.clock())';
 
@@ -62,8 +65,17 @@ const LACKS_A_PART = `EXISTS (
       WHERE b.item_id = part.id AND b.on_hand > b.held + b.committed AND ${isSellable('part.min_shelf_life_days')}
       LIMIT needed + part.safety_stock) enough)))`;
 
+/** The lots in stock that are too old to sell where they are, or soon will be. The first bound spares most a join. */
+export const SHORT_DATED_LOTS = `SELECT DISTINCT b.item_id, b.lot_number FROM stockhold.balances b
+  JOIN stockhold.locations place ON place.id = b.location_id JOIN stockhold.items i ON i.id = b.item_id
+  WHERE b.lot_state IS NOT NULL
+    AND b.expires_on <= (SELECT ${CLOCK}::date + 2 + max(min_shelf_life_days) + ${EXPIRY_NOTICE_DAYS} FROM stockhold.items)
+    AND b.expires_on <= ${today()} + i.min_shelf_life_days + ${EXPIRY_NOTICE_DAYS}`;
+
 export const ATTENTION = {
   low: `i.level = 'low'`,
   out: `${hasNone('i')} AND (i.components IS NULL OR ${LACKS_A_PART})`,
   short: 'i.shortfall + i.backordered > 0',
+  quarantine: `i.id = ANY (ARRAY(SELECT b.item_id FROM stockhold.balances b WHERE b.on_hand > 0
+    AND b.location_id = (SELECT id FROM stockhold.locations WHERE code = '${QUARANTINE_LOCATION}')))`,
 };

@@ -29,6 +29,33 @@ async function readName(sku: string): Promise<string | null> {
 export const useName = (sku: string) =>
   useQuery({ queryKey: ['name', sku], queryFn: () => readName(sku), staleTime: 60_000 }).data;
 
+/** The name on record that was meant by `typed`, if `find` gives just one. Otherwise it is used as typed. */
+function useSpelling(typed: string | undefined, key: unknown[], find: (typed: string) => Promise<string[]>) {
+  const { data = [] } = useQuery({
+    queryKey: ['spelling', typed, ...key],
+    queryFn: async () => [...new Set(await find(typed!))],
+    enabled: typed !== undefined,
+  });
+  return data.length === 1 ? data[0] : typed;
+}
+
+const isAlike = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
+/** For a filter that needs an exact SKU: it may be typed in any letter case, or scanned. */
+export const useSku = (text: string | undefined) =>
+  useSpelling(text, ['sku'], async (code) => {
+    const scanned = (await api.scan({ code })).data;
+    if (scanned) return [scanned.sku];
+    const { data } = await unwrap(api.listItems({ q: code }));
+    return data.map(({ sku }) => sku).filter((sku) => isAlike(sku, code));
+  });
+
+export const useLot = (text: string | undefined, sku: string | undefined) =>
+  useSpelling(text, ['lot', sku], async (q) => {
+    const { data } = await unwrap(api.listLots({ q, sku }));
+    return data.map(({ lot }) => lot).filter((lot) => isAlike(lot, q));
+  });
+
 /** All of them, in the order in which they fill carts. */
 export const useLocations = () =>
   useQuery({

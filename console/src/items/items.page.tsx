@@ -14,6 +14,7 @@ const VIEWS = [
   { value: 'low', label: 'Low' },
   { value: 'out', label: 'Sold out' },
   { value: 'short', label: 'Owing' },
+  { value: 'quarantine', label: 'In quarantine' },
 ] as const;
 
 export default function ItemsPage() {

@@ -1,11 +1,13 @@
 import { api } from '../api/api';
+import { useLot, useSku } from '../api/lookups';
 import { Download } from '../ui/buttons';
 import { Filters, LocationFilter, Search, useFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Movements } from './movements';
 
 export default function LedgerPage() {
-  const filters = { sku: useFilter('sku')[0], lot: useFilter('lot')[0], location: useFilter('location')[0] };
+  const sku = useSku(useFilter('sku')[0]);
+  const filters = { sku, lot: useLot(useFilter('lot')[0], sku), location: useFilter('location')[0] };
   return (
     <Page
       title="Ledger"
@@ -17,8 +19,8 @@ export default function LedgerPage() {
     >
       <Card>
         <Filters>
-          <Search name="sku" label="Exact SKU" main />
-          <Search name="lot" label="Exact lot" />
+          <Search name="sku" label="SKU or barcode" main />
+          <Search name="lot" label="Lot or serial" />
           <LocationFilter />
         </Filters>
         <Movements filters={filters} />

@@ -8,10 +8,10 @@ import { Card, Loading } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { DialogForm, registerForms } from '../work/dialog';
 import { useDraft, useDraftForm } from '../work/draft';
-import { useDaysLeft } from './lot-status';
+import { hasExpired } from './lot-status';
 import { TRACE_COLUMNS } from './trace-columns';
 
-type Lot = Schemas['Lot'];
+type Lot = Schemas['ListedLot'];
 
 const PREVIEWED = 1_000;
 
@@ -107,12 +107,11 @@ export function WithdrawForm({ lot, to }: { lot: Lot; to: 'quarantined' | 'recal
 }
 
 export function RestoreForm({ lot }: { lot: Lot }) {
-  const hasExpired = (useDaysLeft(lot) ?? 0) < 0;
   return (
     <StatusForm lot={lot} to="active">
       <Text>
         Lot {lot.lot} is {lot.status}.{' '}
-        {hasExpired
+        {hasExpired(lot)
           ? 'It has also expired, so its units will still not be sold.'
           : 'Its units will be sold again, first to orders that are waiting.'}
       </Text>

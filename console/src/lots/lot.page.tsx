@@ -1,7 +1,7 @@
 import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
-import { useName, useToday } from '../api/lookups';
+import { useName } from '../api/lookups';
 import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Movements } from '../ledger/movements';
@@ -12,7 +12,7 @@ import { number } from '../ui/format';
 import { itemPath, pathTo, To } from '../ui/links';
 import { Card, Figures, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
-import { daysUntil, timeToExpiry } from '../ui/status';
+import { timeToExpiry } from '../ui/status';
 import { LotForm, RestoreForm, WithdrawForm } from './lot-forms';
 import { LotStatus } from './lot-status';
 import { TRACE_COLUMNS } from './trace-columns';
@@ -25,7 +25,7 @@ async function readLot(sku: string, lot: string) {
   return found;
 }
 
-function Actions({ lot }: { lot: Schemas['Lot'] }) {
+function Actions({ lot }: { lot: Schemas['ListedLot'] }) {
   const can = useCan();
   return (
     <>
@@ -82,7 +82,6 @@ export default function LotPage() {
   const can = useCan();
   const [[sku = ''], [code = '']] = [useFilter('sku'), useFilter('lot')];
   const name = useName(sku);
-  const today = useToday()();
   const { data: lot, error } = useQuery({
     queryKey: ['lot', sku, code],
     queryFn: () => readLot(sku, code),
@@ -109,7 +108,7 @@ export default function LotPage() {
           {
             label: 'Expires',
             value: lot.expiresOn ?? 'Never',
-            hint: lot.expiresOn ? timeToExpiry(daysUntil(lot.expiresOn, today)) : undefined,
+            hint: lot.daysLeft === null ? undefined : timeToExpiry(lot.daysLeft),
           },
           {
             label: 'On hand',

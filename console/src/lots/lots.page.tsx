@@ -1,7 +1,7 @@
 import { api } from '../api/api';
+import { useSku } from '../api/lookups';
 import { useList } from '../api/use-list';
 import { Filters, Search, useFilter, Views } from '../ui/filters';
-import { dateIn } from '../ui/format';
 import { NamedItemLink, LotLink } from '../ui/links';
 import { Card, Page } from '../ui/page';
 import { NO_EXACT_MATCH, Rows } from '../ui/rows';
@@ -19,20 +19,20 @@ export default function LotsPage() {
     'view',
     VIEWS.map(({ value }) => value),
   );
-  const [[lot], [sku]] = [useFilter('lot'), useFilter('sku')];
+  const [[lot], sku] = [useFilter('lot'), useSku(useFilter('sku')[0])];
   // A search finds lots that have sold out too: a recall is most often of one.
   const chosen =
     view === 'short_dated'
-      ? { inStock: true, expiresBefore: dateIn(31) }
+      ? { shortDated: true }
       : { status: view, inStock: !(view ?? lot ?? sku) || undefined };
-  const list = useList('lots', api.listLots, { lot, sku, ...chosen });
+  const list = useList('lots', api.listLots, { q: lot, sku, ...chosen });
   return (
     <Page title="Lots" about="Earliest expiry first. Search to find a lot that has sold out.">
       <Card>
         <Filters>
           <Views label="View" none="Current" value={view} onChange={setView} options={VIEWS} />
           <Search name="lot" label="Lot or serial" main />
-          <Search name="sku" label="SKU" />
+          <Search name="sku" label="SKU or barcode" />
         </Filters>
         <Rows
           {...list}
@@ -53,7 +53,11 @@ export default function LotsPage() {
               cell: (row) => <NamedItemLink sku={row.sku} />,
             },
             { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <LotStatus of={row} /> },
-            { label: 'Expires', kind: 'short', cell: (row) => <Expiry on={row.expiresOn} /> },
+            {
+              label: 'Expires',
+              kind: 'short',
+              cell: (row) => <Expiry on={row.expiresOn} daysLeft={row.daysLeft} />,
+            },
             { label: 'On hand', count: (row) => row.onHand },
             { label: 'Allocated', count: (row) => row.held + row.committed, phone: 'hidden' },
           ]}

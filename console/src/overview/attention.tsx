@@ -32,6 +32,12 @@ export function Attention({ counts }: { counts: Schemas['OverviewCounts'] }) {
       color: 'orange',
     },
     {
+      label: 'Items waiting in quarantine',
+      count: counts.quarantineItems,
+      to: '/items?attention=quarantine',
+      color: 'orange',
+    },
+    {
       label: 'Expired and short-dated lots',
       count: counts.shortDatedLots,
       to: '/lots?view=short_dated',

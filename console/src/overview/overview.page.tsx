@@ -76,7 +76,6 @@ function Totals({
           label: 'Expired',
           value: number(total('expired')),
           hint: `In the last ${period}`,
-          to: '/reservations?status=expired',
         },
       ]}
     />

@@ -1,4 +1,4 @@
-import { Code } from '@mantine/core';
+import { Alert, Code } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useParams } from 'react-router';
 import { api, LIVE_MS, type Reservation, unwrap } from '../api/api';
@@ -41,7 +41,7 @@ function Actions({ reservation }: { reservation: Reservation }) {
           <ExtendForm reservation={reservation} />
         </Dialog>
       )}
-      {can.admin && (status === 'held' || status === 'expired') && (
+      {can.admin && (status === 'held' || status === 'expired') && !reservation.refundDue && (
         <Dialog label="Mark as paid">
           <ConfirmForm reservation={reservation} />
         </Dialog>
@@ -113,6 +113,11 @@ export default function ReservationPage() {
       actions={<Actions reservation={reservation} />}
     >
       <Problem error={error} />
+      {reservation.refundDue && (
+        <Alert color="red" title="Refund the payment">
+          It was paid after the hold had expired and its stock had gone. Nothing will ship.
+        </Alert>
+      )}
       <Lines reservation={reservation} />
       {[...new Set(picks.map(({ location }) => location))].map((location) => (
         <Card key={location} title={`${status === 'held' ? 'Held at' : 'Pick from'} ${placeOf(location)}`}>

@@ -1,4 +1,5 @@
 import { api, type Reservation } from '../api/api';
+import { useSku } from '../api/lookups';
 import { useList } from '../api/use-list';
 import { Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters';
 import { instant, optionsOf } from '../ui/format';
@@ -15,7 +16,7 @@ export default function ReservationsPage() {
   const filters = {
     status,
     reference: useFilter('reference')[0],
-    sku: useFilter('sku')[0],
+    sku: useSku(useFilter('sku')[0]),
     location: useFilter('location')[0],
   };
   const list = useList('reservations', api.listReservations, filters);

@@ -5,12 +5,13 @@ import { Status } from '../ui/status';
 
 export const isOpen = ({ status }: Reservation): boolean => status === 'held' || status === 'confirmed';
 
-export function ReservationStatus({ of: { status, late, lines } }: { of: Reservation }) {
+export function ReservationStatus({ of: { status, late, refundDue, lines } }: { of: Reservation }) {
   return (
     <Group gap={4}>
       <Status of={status} />
       {lines.some((line) => line.shortfall > 0) && <Status of="short" />}
       {lines.some((line) => line.backordered > 0) && <Status of="backordered" />}
+      {refundDue && <Status of="refund_due" />}
       {late && <Status of="paid_late" />}
     </Group>
   );

@@ -1,5 +1,3 @@
-import { now } from '../api/session';
-
 export const DAY_MS = 86_400_000;
 
 const NUMBER = new Intl.NumberFormat();
@@ -17,10 +15,6 @@ export const sum = <Row>(rows: Row[], valueOf: (row: Row) => number): number =>
   rows.reduce((total, row) => total + valueOf(row), 0);
 export const optionsOf = (values: readonly string[]) =>
   values.map((value) => ({ value, label: sentence(value) }));
-
-/** The date so many days from today, where the browser is. */
-export const dateIn = (days: number): string =>
-  new Date(now() - new Date().getTimezoneOffset() * 60_000 + days * DAY_MS).toISOString().slice(0, 10);
 
 /** The service stops counting here. */
 const MOST_COUNTED = 10_000;

@@ -45,7 +45,7 @@ export const NO_MATCH: [string, string] = ['Nothing matches', 'Try another searc
 
 export const NO_EXACT_MATCH: [string, string] = [
   'Nothing matches',
-  'Type a reference, SKU or lot in full, with its capitals.',
+  'A SKU must be typed in full. Or try another filter.',
 ];
 
 /** A cell's second line. */

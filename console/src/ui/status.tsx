@@ -8,7 +8,7 @@ const COLOURS = {
   teal: ['active', 'fulfilled', 'completed', 'delivered', 'in_stock', 'sellable'],
   indigo: ['confirmed', 'running', 'queued', 'pending'],
   orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late'],
-  red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry', 'lacking'],
+  red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry', 'lacking', 'refund_due'],
 };
 
 export function Status({ of }: { of: string }) {
@@ -26,10 +26,11 @@ export function daysUntil(date: string, today: string): number {
 export const timeToExpiry = (days: number): string =>
   days < 0 ? `${counted(-days, 'day')} ago` : days === 0 ? 'Today' : `In ${counted(days, 'day')}`;
 
-export function Expiry({ on, at }: { on: string | null; at?: string }) {
+/** By the day `at` a location, unless the service has given `daysLeft`. */
+export function Expiry({ on, at, daysLeft }: { on: string | null; at?: string; daysLeft?: number | null }) {
   const today = useToday()(at);
   if (on === null) return null;
-  const days = daysUntil(on, today);
+  const days = daysLeft ?? daysUntil(on, today);
   return (
     <>
       {on}

@@ -107,9 +107,9 @@ export class ItemsQuery extends PageQuery {
   q?: string;
 
   @Optional()
-  @OneOf(['low', 'out', 'short'])
-  @About('Running low, sold out, or owing units to orders.')
-  attention?: 'low' | 'out' | 'short';
+  @OneOf(['low', 'out', 'short', 'quarantine'])
+  @About('Running low, sold out, owing units to orders, or with units at the quarantine location.')
+  attention?: 'low' | 'out' | 'short' | 'quarantine';
 }
 
 export class ItemRenameDto {

@@ -35,7 +35,8 @@ export class OverviewCountsDto {
   @Whole() lowItems!: number;
   @Whole() outItems!: number;
   @Whole() @About('Items that owe units to orders.') shortItems!: number;
-  @Whole() @About('In stock, and expired or expiring within 30 days.') shortDatedLots!: number;
+  @Whole() @About('Items with units at the quarantine location, such as returns.') quarantineItems!: number;
+  @Whole() @About('As `GET /v1/lots?shortDated=true` lists them.') shortDatedLots!: number;
 }
 
 export class UnitsByExpiryDto {

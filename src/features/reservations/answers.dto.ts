@@ -43,6 +43,7 @@ export class ReservationDto implements ReservationView {
   @OneOf(RESERVATION_STATUSES) status!: ReservationStatus;
   @Whole() @About('Rises when the cart changes.') version!: number;
   @Flag() @About('Paid after the hold had expired.') late!: boolean;
+  @Optional() @Flag() @About('A payment came after its stock had gone.') refundDue!: true | undefined;
   @AnyObject() metadata!: Record<string, unknown>;
   @Instant() createdAt!: string;
   @Nullable() @Instant() expiresAt!: string | null;

@@ -1,7 +1,16 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
-import { LotDto, LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto, TraceDto } from './lots.dto.js';
+import {
+  ListedLotDto,
+  LotDto,
+  LotEditDto,
+  LotParams,
+  LotRenameDto,
+  LotsQuery,
+  NewLotDto,
+  TraceDto,
+} from './lots.dto.js';
 import { LotsService } from './lots.service.js';
 
 @Controller('v1')
@@ -14,7 +23,7 @@ export class LotsController {
     summary: 'List lots, earliest expiry first',
     scopes: ['read'],
     query: LotsQuery,
-    returns: { page: LotDto },
+    returns: { page: ListedLotDto },
   })
   list(@Query() query: LotsQuery) {
     return this.lots.list(query);

@@ -52,6 +52,13 @@ export class LotsQuery extends PageQuery {
   @About('The short-dated report: lots whose date is before this one.')
   expiresBefore?: string;
   @Optional() @Flag() @About('Leave out lots that have nothing on hand.') inStock?: boolean;
+
+  @Optional()
+  @Flag()
+  @About("In stock, and within 30 days of being too old to sell by its item's shelf life, or past that.")
+  shortDated?: boolean;
+
+  @Optional() @Name() @About('Part of a lot code, in any letter case.') q?: string;
 }
 
 export class LotDto extends Counters implements LotView {
@@ -60,6 +67,13 @@ export class LotDto extends Counters implements LotView {
   @Nullable() @Str() expiresOn!: string | null;
   @OneOf(LOT_STATUSES) status!: LotStatus;
   @Nullable() @Str() note!: string | null;
+}
+
+export class ListedLotDto extends LotDto {
+  @Nullable()
+  @Whole()
+  @About('Until its date, by the day where it is kept. Negative once it has expired.')
+  daysLeft!: number | null;
 }
 
 export class TraceDto {

@@ -9,7 +9,7 @@ import { findLots, traceLot } from '../../store/lots.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import type {
-  LotDto,
+  ListedLotDto,
   LotEditDto,
   LotParams,
   LotRenameDto,
@@ -38,7 +38,7 @@ export class LotsService {
   }
 
   /** Earliest expiry first. */
-  async list({ expiresBefore, cursor, limit, ...filters }: LotsQuery): Promise<Page<LotDto>> {
+  async list({ expiresBefore, cursor, limit, ...filters }: LotsQuery): Promise<Page<ListedLotDto>> {
     const lots = await findLots(this.database.manager, {
       ...filters,
       expiresBefore: expiresBefore && dateOf(dayOf(expiresBefore)),
