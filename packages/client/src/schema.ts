@@ -1046,6 +1046,8 @@ export interface components {
             version: number;
             /** @description Paid after the hold had expired. */
             late: boolean;
+            /** @description A payment came after its stock had gone. */
+            refundDue?: boolean;
             metadata: {
                 [key: string]: unknown;
             };
@@ -1363,6 +1365,21 @@ export interface components {
             ok: boolean;
             /** @description The first 1,000. */
             problems: components["schemas"]["AuditProblem"][];
+        };
+        ListedLot: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            sku: string;
+            lot: string;
+            expiresOn: string | null;
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            note: string | null;
+            /** @description Until its date, by the day where it is kept. Negative once it has expired. */
+            daysLeft: number | null;
         };
         Lot: {
             onHand: number;
@@ -1842,7 +1859,9 @@ export interface components {
             outItems: number;
             /** @description Items that owe units to orders. */
             shortItems: number;
-            /** @description In stock, and expired or expiring within 30 days. */
+            /** @description Items with units at the quarantine location, such as returns. */
+            quarantineItems: number;
+            /** @description As `GET /v1/lots?shortDated=true` lists them. */
             shortDatedLots: number;
         };
         UnitsByExpiry: {
@@ -2598,6 +2617,10 @@ export interface operations {
                 expiresBefore?: string;
                 /** @description Leave out lots that have nothing on hand. */
                 inStock?: boolean;
+                /** @description In stock, and within 30 days of being too old to sell by its item's shelf life, or past that. */
+                shortDated?: boolean;
+                /** @description Part of a lot code, in any letter case. */
+                q?: string;
             };
             header?: never;
             path?: never;
@@ -2612,7 +2635,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        data: components["schemas"]["Lot"][];
+                        data: components["schemas"]["ListedLot"][];
                         nextCursor: string | null;
                     };
                 };
@@ -2835,8 +2858,8 @@ export interface operations {
                 limit?: number;
                 /** @description Words that the SKU, name or GTIN contains, in any letter case. */
                 q?: string;
-                /** @description Running low, sold out, or owing units to orders. */
-                attention?: "low" | "out" | "short";
+                /** @description Running low, sold out, owing units to orders, or with units at the quarantine location. */
+                attention?: "low" | "out" | "short" | "quarantine";
             };
             header?: never;
             path?: never;
