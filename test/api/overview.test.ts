@@ -81,6 +81,7 @@ test('counts what needs attention', async () => {
     toShip: 1,
     lowItems: 1,
     outItems: 1,
+    quarantineItems: 0,
     shortItems: 1,
     shortDatedLots: 0,
   });

@@ -117,3 +117,30 @@ test('a session ends after 12 hours, and its row goes at a later sign-in', async
   await signIn();
   expect(await service.db.query('SELECT FROM stockhold.sessions')).toHaveLength(1);
 });
+
+test('a page that shows another name than the cookie has is refused', async () => {
+  const { cookie } = await signIn(await service.api.as('read', 'Zoë'));
+  const showing = async (name: string) =>
+    (await browser().get('/v1/items', { cookie, 'session-client': encodeURIComponent(name) })).status;
+  expect([await showing('Zoë'), await showing('Ann')]).toEqual([200, 401]);
+});
+
+test('keys are listed by client, and the last admin key cannot be revoked, even by two at once', async () => {
+  const own = await startService();
+  const keys = [];
+  for (const client of ['c', 'B', 'a'])
+    keys.push(await ok(own.api.post('/v1/keys', { client, scope: 'admin' })));
+  const first = await ok(own.api.get('/v1/keys?limit=2'));
+  const second = await ok(own.api.get(`/v1/keys?cursor=${first.nextCursor}`));
+  expect([...first.data, ...second.data].map(({ client }) => client)).toEqual(['a', 'B', 'c']);
+
+  const bare = await startService({ adminKey: undefined }, own.db);
+  try {
+    const answers = await Promise.all(
+      keys.map(({ id, secret }) => new Api(bare.api.url, secret).delete(`/v1/keys/${id}`)),
+    );
+    expect(answers.map(({ status }) => status).sort()).toEqual([204, 204, 409]);
+  } finally {
+    await Promise.all([own.stop(), bare.stop()]);
+  }
+});
