@@ -6,6 +6,7 @@ import { ServerSettings1799020800010 } from './1799020800010-server-settings.js'
 import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js';
 import { ImportCauses1799020800020 } from './1799020800020-import-causes.js';
 import { Store1799020800030 } from './1799020800030-store.js';
+import { Customers1799020800040 } from './1799020800040-customers.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -16,4 +17,5 @@ export const MIGRATIONS = [
   WebhookBacklog1799020800012,
   ImportCauses1799020800020,
   Store1799020800030,
+  Customers1799020800040,
 ];

@@ -52,6 +52,10 @@ export class Books {
     return this.clients.get(client) ?? UNRESTRICTED;
   }
 
+  hasClient(name: string): boolean {
+    return name !== SYSTEM && this.clients.has(name);
+  }
+
   findStock(sku: string): Stock | null {
     const stock = this.stocks.get(sku);
     return stock === undefined ? this.reader.lock('skus', sku) : stock;

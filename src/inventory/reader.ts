@@ -15,6 +15,15 @@ export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
   quantity: number;
 }
 
+export interface Shipped {
+  sku: string;
+  location: string;
+  lot: number;
+  at: number;
+  /** Negative where a shipment was undone. */
+  units: number;
+}
+
 /**
  * What the rules may ask for beyond a batch's first read. The records found are added to the books;
  * `answer` is the rest of the reply.
@@ -39,6 +48,10 @@ export interface Reads {
   /** Live claims that are missing units: paid before unpaid, oldest first. */
   waiting: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
   movedSince: { ask: { sku: string; location: string; lot: number; asOf: number }; answer: number };
+  /** Units of the item, as stored, in each live hold of the customer and each order since the instant. */
+  bought: { ask: { customer: string; sku: string; since: number }; answer: [id: string, units: number][] };
+  /** What an order has shipped, oldest first. */
+  shipments: { ask: { id: string }; answer: Shipped[] };
   referenceOwner: {
     ask: { client: string; reference: string };
     answer: { id: string; overdue: boolean } | null;

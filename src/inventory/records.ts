@@ -239,6 +239,8 @@ export interface Unavailable {
 export interface Reservation extends Stored<'reservation'>, Order {
   readonly createdAt: number;
   readonly customer: string | null;
+  /** From when it counts against its customer's limits. Null when it has no customer. */
+  boughtAt: number | null;
   /** Made at a till, so its reference may repeat and it cannot be undone. */
   readonly sale: boolean;
   /** The version that was paid for, once the order has been amended. */

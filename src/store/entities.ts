@@ -122,6 +122,7 @@ export class ReservationEntity {
   @Field('boolean') late!: boolean;
   @Field('boolean', FIXED) sale!: boolean;
   @Field('text', NAME, FIXED, OPTIONAL) customer!: string | null;
+  @Field('timestamptz', OPTIONAL) boughtAt!: Date | null;
   @Field('integer', OPTIONAL) paidVersion!: number | null;
   @Field('timestamptz', OPTIONAL) expiresAt!: Date | null;
   @Field('integer', FIXED) minShelfLifeDays!: number;

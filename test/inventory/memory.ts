@@ -2,6 +2,7 @@
 import { placeOf } from '../../src/inventory/balances.js';
 import { Books } from '../../src/inventory/books.js';
 import { type Command, Created, decide } from '../../src/inventory/command.js';
+import { isCorrection } from '../../src/inventory/commands/adjust.js';
 import { MISSING, Reader, type ReadKind } from '../../src/inventory/reader.js';
 import { Refusal } from '../../src/refusal.js';
 
@@ -21,6 +22,7 @@ const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   balances: Infinity,
   kitsUsing: [],
   lots: [],
+  bought: [],
   renames: [],
   freeCodes: [1, 2, 3].map((generated) => ({ sku: `PRD-000${generated}`, generated })),
 };
@@ -101,13 +103,18 @@ export class Memory {
   }
 
   private answer(kind: ReadKind, ask) {
+    if (kind === 'shipments') {
+      return this.ledger
+        .filter((it) => it.reservationId === ask.id && /fulfilled/.test(it.kind))
+        .map((it) => ({ ...it, lot: it.balance.lot?.number ?? 0, units: -it.onHand }));
+    }
     if (kind !== 'movedSince') return NOTHING_STORED[kind] ?? null;
     return this.ledger
       .filter(
         (it) =>
           it.sku === ask.sku && it.location === ask.location && (it.balance.lot?.number ?? 0) === ask.lot,
       )
-      .filter((it) => it.at > ask.asOf && it.kind !== 'counted')
+      .filter((it) => (it.occurredAt ?? it.at) > ask.asOf && !isCorrection(it))
       .reduce((units, it) => units + it.onHand, 0);
   }
 }

@@ -12,6 +12,8 @@ import { Secret } from './secret';
 
 const SCOPES: Record<Schemas['Key']['scope'], string> = {
   checkout: 'For a storefront: availability, and its own reservations.',
+  till: 'For a till: availability, scans, sales, and returns of its own sales.',
+  shop: 'For a shop platform: as checkout, and it ships and records orders sold elsewhere.',
   read: 'Sees stock and orders, and changes nothing.',
   warehouse: 'Receives, counts, ships, recalls and imports.',
   admin: 'Everything, keys included.',

@@ -6,6 +6,7 @@ import { once, type Sender } from '../../engine/idempotency.js';
 import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
 import { ApiKeyEntity } from '../../store/entities.js';
+import { registerClient } from '../../store/idempotency.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Identity, Scope } from '../../platform/http/route.js';
 import type { CreatedKeyDto, KeyDto, NewKeyDto } from './keys.dto.js';
@@ -35,6 +36,8 @@ async function insert(manager: EntityManager, { client, scope }: NewKeyDto): Pro
     revokedAt: null,
   };
   await manager.insert(ApiKeyEntity, key);
+  // An admin may then load orders for it before it has sent anything.
+  await registerClient(manager, client);
   return { ...viewOf(key), secret };
 }
 

@@ -5,7 +5,7 @@ import type { Command } from '../command.js';
 import { instantOf } from '../../dates.js';
 import { namedLot, receivedLot, stockToAdjust } from '../lots.js';
 import { gather } from '../reader.js';
-import { type Balance, type Cause, MAIN_LOCATION, type Reason } from '../records.js';
+import { type Balance, type Cause, MAIN_LOCATION, type Movement, type Reason } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { insufficientAt } from '../shortages.js';
 import { settleAll } from '../shortfall.js';
@@ -59,6 +59,10 @@ export function adjust(request: AdjustmentRequest, leaseToken?: string): Command
     },
   };
 }
+
+/** It mended the books, and no goods came or went. A sale's `found` units were on the shelf all along. */
+export const isCorrection = ({ kind, reservationId }: Movement): boolean =>
+  kind === 'counted' || (kind === 'adjusted' && reservationId !== null);
 
 /** Applies lines one by one, then settles the items once. */
 export class Adjustment {
@@ -168,7 +172,7 @@ export class Adjustment {
     return stale(`is ${change.setTo}, but ${-moved} have left since it was taken`);
   }
 
-  /** Goods that came or went after an instant. What other counts corrected is not among them. */
+  /** Goods that came or went after an instant. What other counts or orders corrected is not among them. */
   private movedSince(balance: Balance, asOf: number): number {
     const { books } = this;
     if ((balance.movedAt ?? -Infinity) <= asOf) return 0;
@@ -179,7 +183,8 @@ export class Adjustment {
         : books.reader.get('movedSince', { sku, location, lot: balance.lot?.number ?? 0, asOf });
     if (balance.movedAt === books.now) {
       for (const it of books.movements)
-        if (it.balance === balance && it.kind !== 'counted') moved += it.onHand;
+        if (it.balance === balance && !isCorrection(it) && (it.occurredAt ?? Infinity) > asOf)
+          moved += it.onHand;
     }
     return moved;
   }

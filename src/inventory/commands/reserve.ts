@@ -54,6 +54,7 @@ export function reserve(request: ReserveRequest, defaultTtlSeconds: number): Com
         locations: terms.locations,
         allowed: terms.allowed,
         customer: null,
+        boughtAt: null,
         sale: false,
         paidVersion: null,
         minShelfLifeDays: terms.minShelfLifeDays,

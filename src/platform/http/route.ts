@@ -3,7 +3,7 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
 import type { Dto } from '../validation/fields.js';
 
-export const SCOPES = ['read', 'checkout', 'warehouse', 'admin'] as const;
+export const SCOPES = ['read', 'checkout', 'till', 'shop', 'warehouse', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface Identity {
@@ -21,7 +21,7 @@ export interface RouteSpec {
   /** The OpenAPI operation's id. */
   id: string;
   summary: string;
-  /** Admin keys may call every route, and warehouse keys every one that lists `read`. */
+  /** Admin keys may call every route, warehouse keys every one that lists `read`, and shop keys `checkout`. */
   scopes: Scope[] | 'public';
   params?: Dto;
   query?: Dto;
@@ -71,6 +71,8 @@ export const CurrentCaller = createParamDecorator(
   (_data, context) => context.switchToHttp().getRequest<FastifyRequest>().caller,
 );
 
+const INCLUDED: Partial<Record<Scope, Scope>> = { warehouse: 'read', shop: 'checkout' };
+
 export function allows(scopes: Scope[], scope: Scope): boolean {
-  return scope === 'admin' || scopes.includes(scope) || (scope === 'warehouse' && scopes.includes('read'));
+  return scope === 'admin' || scopes.includes(scope) || scopes.includes(INCLUDED[scope] ?? scope);
 }

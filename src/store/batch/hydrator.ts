@@ -127,6 +127,7 @@ export class Hydrator {
       customer,
       sale,
       paidVersion,
+      boughtAt,
     ] = from;
     const reservation: Reservation = Object.assign(this.order(order), {
       kind: 'reservation' as const,
@@ -135,6 +136,7 @@ export class Hydrator {
       customer,
       sale,
       paidVersion,
+      boughtAt,
       createdAt: instantIn(order[0]),
       metadata,
       // Its cart may have changed while this batch waited for its locks.

@@ -14,6 +14,7 @@ import {
 } from '../predicates.js';
 import { type ArrayType, encode, type Scalar, tableOf } from './arrays.js';
 import type { Hydrator } from './hydrator.js';
+import { bought, SHIPMENTS } from './order-reads.sql.js';
 import {
   type AllocationRow,
   allocationRows,
@@ -231,8 +232,28 @@ export const READS: { [K in ReadKind]: Read<K> } = {
     { sku: 'item', location: 'location', lot: 'integer', asOf: 'float8' },
     `SELECT sum(m.on_hand) FROM stockhold.movements m
      WHERE m.item_id = u.item AND m.lot_number = u.lot AND m.at > ${instantFrom('u."asOf"')}
-       AND ${IS_PHYSICAL} AND m.location_id + 0 = u.location`,
+       AND ${IS_PHYSICAL} AND m.location_id + 0 = u.location AND (m.kind <> 'adjusted' OR m.reservation_id IS NULL)
+       AND coalesce(m.occurred_at, m.at) > ${instantFrom('u."asOf"')}`,
     ([moved]: (number | null)[]) => moved ?? 0,
+  ),
+
+  bought: read<'bought'>(
+    { customer: 'text', sku: 'item', since: 'float8' },
+    bought(NOW),
+    (found: Reply<'bought'>) => found,
+  ),
+
+  shipments: read<'shipments'>(
+    { id: 'text' },
+    SHIPMENTS,
+    (found: [number, number, number, number, number][], _ask, hydrator) =>
+      found.map(([item, location, lot, at, units]) => ({
+        sku: hydrator.stock(item).sku,
+        location: hydrator.directory.locationsById.get(location)!.code,
+        lot,
+        at,
+        units,
+      })),
   ),
 
   referenceOwner: read<'referenceOwner'>(

@@ -94,6 +94,7 @@ export type ReservationRow = [
   customer: string | null,
   sale: boolean,
   paidVersion: number | null,
+  boughtAt: number | null,
 ];
 export const RESERVATION = `json_build_array(r.ctid, ${ORDER}, r.metadata, r.late, r.lines, r.item_ids, r.late_shortages,
-  ${allocationRows('r.item_ids')}, r.customer, r.sale, r.paid_version)`;
+  ${allocationRows('r.item_ids')}, r.customer, r.sale, r.paid_version, ${msOf('r.bought_at')})`;
