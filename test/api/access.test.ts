@@ -8,13 +8,8 @@ afterAll(stop);
 /** Who may call what. Written out, so that a route cannot grant itself more by a slip in its own declaration. */
 const ALLOWED: Record<string, string[]> = {
   anyone: ['GET /healthz', 'GET /readyz'],
-  'read checkout warehouse admin': [
-    'GET /v1/availability',
-    'POST /v1/availability',
-    'GET /v1/reservations',
-    'GET /v1/reservations/{id}',
-  ],
-  'checkout admin': [
+  'read checkout shop warehouse admin': ['GET /v1/reservations', 'GET /v1/reservations/{id}'],
+  'checkout shop admin': [
     'POST /v1/reservations',
     'PUT /v1/reservations/{id}/lines',
     'POST /v1/reservations/{id}/extend',
@@ -23,15 +18,10 @@ const ALLOWED: Record<string, string[]> = {
   ],
   'read warehouse admin': [
     'GET /metrics',
-    'GET /v1/locations',
-    'GET /v1/items',
-    'GET /v1/items/{sku}',
-    'GET /v1/items/{sku}/stock',
     'GET /v1/items/{sku}/lots/{lot}/trace',
     'GET /v1/lots',
     'GET /v1/movements',
     'GET /v1/audit',
-    'GET /v1/events',
     'GET /v1/exports/stock.csv',
     'GET /v1/exports/movements.csv',
     'GET /v1/exports/trace.csv',
@@ -40,16 +30,12 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/imports/{id}/remarks',
     'GET /v1/imports/{id}/rejected.csv',
     'GET /v1/overview',
-    'GET /v1/scan',
     'GET /v1/item-names',
     'GET /v1/session',
     'POST /v1/session',
     'DELETE /v1/session',
   ],
   'warehouse admin': [
-    'POST /v1/reservations/{id}/fulfill',
-    'POST /v1/reservations/{id}/returns',
-    'POST /v1/stock/adjustments',
     'POST /v1/stock/transfers',
     'POST /v1/imports',
     'PATCH /v1/items/{sku}/lots/{lot}',
@@ -58,11 +44,27 @@ const ALLOWED: Record<string, string[]> = {
     'PUT /v1/items/{sku}/lease',
     'DELETE /v1/items/{sku}/lease',
   ],
-  admin: [
+  'read checkout till shop warehouse admin': ['GET /v1/availability', 'POST /v1/availability'],
+  'read till shop warehouse admin': ['GET /v1/scan'],
+  'read shop warehouse admin': [
+    'GET /v1/locations',
+    'GET /v1/items',
+    'GET /v1/items/{sku}',
+    'GET /v1/items/{sku}/stock',
+    'GET /v1/events',
+  ],
+  'shop warehouse admin': [
+    'POST /v1/reservations/{id}/fulfill',
+    'POST /v1/reservations/{id}/returns',
+    'POST /v1/stock/adjustments',
+  ],
+  'shop admin': [
     'PUT /v1/locations/{code}',
     'PUT /v1/items/{sku}',
     'POST /v1/items',
     'POST /v1/items/{sku}/rename',
+  ],
+  admin: [
     'GET /v1/keys',
     'POST /v1/keys',
     'DELETE /v1/keys/{id}',
@@ -80,7 +82,7 @@ const ALLOWED: Record<string, string[]> = {
 };
 
 test('every route admits the scopes that it should and no others', async () => {
-  const scopes = ['read', 'checkout', 'warehouse', 'admin'];
+  const scopes = ['read', 'checkout', 'till', 'shop', 'warehouse', 'admin'];
   const callers = await Promise.all(scopes.map((scope) => api.as(scope)));
   const found: Record<string, string> = {};
   for (const { method, path } of operationsOf(await ok(api.get('/openapi.json')))) {
@@ -116,6 +118,14 @@ test("a checkout key reaches only its own client's reservations", async () => {
     expect(await verdict(attempt)).toBe('404 not_found');
   expect((await ok(rival.get('/v1/reservations?sku=A'))).data).toEqual([]);
   expect((await ok(rotated.get('/v1/reservations'))).data).toEqual([hold]);
+});
+
+test('a shop key makes and names locations, and cannot close one', async () => {
+  const shop = await api.as('shop');
+  const put = (edit: object) => verdict(shop.put('/v1/locations/depot', edit));
+  expect(await put({ name: 'Depot', priority: 5 })).toBe('201');
+  expect(await put({ name: 'Main depot', priority: 5 })).toBe('200');
+  expect(await put({ sellable: false })).toBe('403 forbidden');
 });
 
 test('the description and its page are open, and an unknown route is a problem like any other', async () => {

@@ -11,13 +11,13 @@ export interface paths {
         };
         /**
          * List reservations, newest first unless asked otherwise
-         * @description Scopes: read, checkout, warehouse, admin.
+         * @description Scopes: read, checkout, shop, warehouse, admin.
          */
         get: operations["listReservations"];
         put?: never;
         /**
          * Hold stock for a cart: all lines or none
-         * @description Scopes: checkout, admin.
+         * @description Scopes: checkout, shop, admin.
          */
         post: operations["reserve"];
         delete?: never;
@@ -35,7 +35,7 @@ export interface paths {
         };
         /**
          * Read a reservation
-         * @description Scopes: read, checkout, warehouse, admin.
+         * @description Scopes: read, checkout, shop, warehouse, admin.
          */
         get: operations["getReservation"];
         put?: never;
@@ -56,7 +56,7 @@ export interface paths {
         get?: never;
         /**
          * Replace a hold's cart
-         * @description Scopes: checkout, admin.
+         * @description Scopes: checkout, shop, admin.
          */
         put: operations["changeLines"];
         post?: never;
@@ -77,7 +77,7 @@ export interface paths {
         put?: never;
         /**
          * Move a hold's deadline
-         * @description Scopes: checkout, admin.
+         * @description Scopes: checkout, shop, admin.
          */
         post: operations["extend"];
         delete?: never;
@@ -97,7 +97,7 @@ export interface paths {
         put?: never;
         /**
          * Record payment, even a late one
-         * @description Scopes: checkout, admin.
+         * @description Scopes: checkout, shop, admin.
          */
         post: operations["confirm"];
         delete?: never;
@@ -117,7 +117,7 @@ export interface paths {
         put?: never;
         /**
          * Free units that have not shipped
-         * @description Scopes: checkout, admin.
+         * @description Scopes: checkout, shop, admin.
          */
         post: operations["release"];
         delete?: never;
@@ -137,7 +137,7 @@ export interface paths {
         put?: never;
         /**
          * Record a shipment
-         * @description Scopes: warehouse, admin.
+         * @description Scopes: shop, warehouse, admin.
          */
         post: operations["fulfill"];
         delete?: never;
@@ -157,7 +157,7 @@ export interface paths {
         put?: never;
         /**
          * Take back shipped units
-         * @description Scopes: warehouse, admin.
+         * @description Scopes: shop, warehouse, admin.
          */
         post: operations["returnGoods"];
         delete?: never;
@@ -175,13 +175,13 @@ export interface paths {
         };
         /**
          * What is available of each SKU by itself
-         * @description Scopes: read, checkout, warehouse, admin.
+         * @description Scopes: read, checkout, till, shop, warehouse, admin.
          */
         get: operations["checkSkus"];
         put?: never;
         /**
          * What reserve would say; holds nothing
-         * @description Scopes: read, checkout, warehouse, admin.
+         * @description Scopes: read, checkout, till, shop, warehouse, admin.
          */
         post: operations["checkCart"];
         delete?: never;
@@ -199,7 +199,7 @@ export interface paths {
         };
         /**
          * An item's stock by location and lot
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["getStock"];
         put?: never;
@@ -221,7 +221,7 @@ export interface paths {
         put?: never;
         /**
          * Receive, count or write off: all lines or none
-         * @description Scopes: warehouse, admin.
+         * @description Scopes: shop, warehouse, admin.
          */
         post: operations["adjustStock"];
         delete?: never;
@@ -383,13 +383,13 @@ export interface paths {
         };
         /**
          * Search items, with their stock
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["listItems"];
         put?: never;
         /**
          * Create an item with the next free code
-         * @description Scopes: admin.
+         * @description Scopes: shop, admin.
          */
         post: operations["createItem"];
         delete?: never;
@@ -407,12 +407,12 @@ export interface paths {
         };
         /**
          * Read an item
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["getItem"];
         /**
          * Create an item, or change the fields given
-         * @description Scopes: admin.
+         * @description Scopes: shop, admin.
          */
         put: operations["putItem"];
         post?: never;
@@ -433,7 +433,7 @@ export interface paths {
         put?: never;
         /**
          * Give an item another SKU; its stock, orders and history follow
-         * @description Scopes: admin.
+         * @description Scopes: shop, admin.
          */
         post: operations["renameItem"];
         delete?: never;
@@ -475,7 +475,7 @@ export interface paths {
         };
         /**
          * List locations
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["listLocations"];
         put?: never;
@@ -496,7 +496,7 @@ export interface paths {
         get?: never;
         /**
          * Create a location, or change the fields given
-         * @description Scopes: admin.
+         * @description Scopes: shop, admin.
          */
         put: operations["putLocation"];
         post?: never;
@@ -811,7 +811,7 @@ export interface paths {
         };
         /**
          * Follow every change, oldest first
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["listEvents"];
         put?: never;
@@ -923,7 +923,7 @@ export interface paths {
         };
         /**
          * The item, lot and expiry date that a barcode stands for
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, till, shop, warehouse, admin.
          */
         get: operations["scan"];
         put?: never;
@@ -1803,7 +1803,7 @@ export interface components {
             id: string;
             client: string;
             /** @enum {string} */
-            scope: "read" | "checkout" | "warehouse" | "admin";
+            scope: "read" | "checkout" | "till" | "shop" | "warehouse" | "admin";
             /** @description The secret's last characters. */
             hint: string;
             /** Format: date-time */
@@ -1815,14 +1815,14 @@ export interface components {
             /** @description Keys of one client share its reservations and idempotency keys. */
             client: string;
             /** @enum {string} */
-            scope: "read" | "checkout" | "warehouse" | "admin";
+            scope: "read" | "checkout" | "till" | "shop" | "warehouse" | "admin";
         };
         Key: {
             /** Format: uuid */
             id: string;
             client: string;
             /** @enum {string} */
-            scope: "read" | "checkout" | "warehouse" | "admin";
+            scope: "read" | "checkout" | "till" | "shop" | "warehouse" | "admin";
             /** @description The secret's last characters. */
             hint: string;
             /** Format: date-time */
@@ -1831,7 +1831,7 @@ export interface components {
         Session: {
             client: string;
             /** @enum {string} */
-            scope: "read" | "checkout" | "warehouse" | "admin";
+            scope: "read" | "checkout" | "till" | "shop" | "warehouse" | "admin";
             /**
              * Format: uuid
              * @description The key behind the cookie, if it is a listed one.
@@ -4391,31 +4391,31 @@ export interface operations {
 }
 
 export interface Methods {
-    /** Hold stock for a cart: all lines or none. Scopes: checkout, admin. */
+    /** Hold stock for a cart: all lines or none. Scopes: checkout, shop, admin. */
     reserve: (body: components['schemas']['Reserve'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** List reservations, newest first unless asked otherwise. Scopes: read, checkout, warehouse, admin. */
+    /** List reservations, newest first unless asked otherwise. Scopes: read, checkout, shop, warehouse, admin. */
     listReservations: (query?: operations['listReservations']['parameters']['query'], options?: CallOptions) => Listing<operations['listReservations']['responses'][200]['content']['application/json']>;
-    /** Read a reservation. Scopes: read, checkout, warehouse, admin. */
+    /** Read a reservation. Scopes: read, checkout, shop, warehouse, admin. */
     getReservation: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Replace a hold's cart. Scopes: checkout, admin. */
+    /** Replace a hold's cart. Scopes: checkout, shop, admin. */
     changeLines: (id: string, body: components['schemas']['Cart'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Move a hold's deadline. Scopes: checkout, admin. */
+    /** Move a hold's deadline. Scopes: checkout, shop, admin. */
     extend: (id: string, body: components['schemas']['Extend'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Record payment, even a late one. Scopes: checkout, admin. */
+    /** Record payment, even a late one. Scopes: checkout, shop, admin. */
     confirm: (id: string, body?: components['schemas']['Confirm'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Free units that have not shipped. Scopes: checkout, admin. */
+    /** Free units that have not shipped. Scopes: checkout, shop, admin. */
     release: (id: string, body?: components['schemas']['Release'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Record a shipment. Scopes: warehouse, admin. */
+    /** Record a shipment. Scopes: shop, warehouse, admin. */
     fulfill: (id: string, body?: components['schemas']['Fulfill'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Take back shipped units. Scopes: warehouse, admin. */
+    /** Take back shipped units. Scopes: shop, warehouse, admin. */
     returnGoods: (id: string, body: components['schemas']['Return'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** What reserve would say; holds nothing. Scopes: read, checkout, warehouse, admin. */
+    /** What reserve would say; holds nothing. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkCart: (body: components['schemas']['CartWithTerms'], options?: CallOptions) => Promise<Result<components['schemas']['CartAvailability']>>;
-    /** What is available of each SKU by itself. Scopes: read, checkout, warehouse, admin. */
+    /** What is available of each SKU by itself. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkSkus: (query: operations['checkSkus']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['SkusAvailability']>>;
-    /** An item's stock by location and lot. Scopes: read, warehouse, admin. */
+    /** An item's stock by location and lot. Scopes: read, shop, warehouse, admin. */
     getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
-    /** Receive, count or write off: all lines or none. Scopes: warehouse, admin. */
+    /** Receive, count or write off: all lines or none. Scopes: shop, warehouse, admin. */
     adjustStock: (body: components['schemas']['Adjust'], options?: CallOptions) => Promise<Result<components['schemas']['Adjustment']>>;
     /** Move unallocated units to another location. Scopes: warehouse, admin. */
     transferStock: (body: components['schemas']['TransferRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Transfer']>>;
@@ -4433,23 +4433,23 @@ export interface Methods {
     renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
-    /** Search items, with their stock. Scopes: read, warehouse, admin. */
+    /** Search items, with their stock. Scopes: read, shop, warehouse, admin. */
     listItems: (query?: operations['listItems']['parameters']['query'], options?: CallOptions) => Listing<operations['listItems']['responses'][200]['content']['application/json']>;
-    /** Create an item with the next free code. Scopes: admin. */
+    /** Create an item with the next free code. Scopes: shop, admin. */
     createItem: (body?: components['schemas']['ItemEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
-    /** Read an item. Scopes: read, warehouse, admin. */
+    /** Read an item. Scopes: read, shop, warehouse, admin. */
     getItem: (sku: string, options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
-    /** Create an item, or change the fields given. Scopes: admin. */
+    /** Create an item, or change the fields given. Scopes: shop, admin. */
     putItem: (sku: string, body?: components['schemas']['ItemEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
-    /** Give an item another SKU; its stock, orders and history follow. Scopes: admin. */
+    /** Give an item another SKU; its stock, orders and history follow. Scopes: shop, admin. */
     renameItem: (sku: string, body: components['schemas']['ItemRename'], options?: CallOptions) => Promise<Result<components['schemas']['Item']>>;
     /** Take or renew the sole right to count or edit an item. Scopes: warehouse, admin. */
     takeLease: (sku: string, body?: components['schemas']['LeaseRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Lease']>>;
     /** End a lease. Scopes: warehouse, admin. */
     endLease: (sku: string, query?: operations['endLease']['parameters']['query'], options?: CallOptions) => Promise<Result<undefined>>;
-    /** List locations. Scopes: read, warehouse, admin. */
+    /** List locations. Scopes: read, shop, warehouse, admin. */
     listLocations: (query?: operations['listLocations']['parameters']['query'], options?: CallOptions) => Listing<operations['listLocations']['responses'][200]['content']['application/json']>;
-    /** Create a location, or change the fields given. Scopes: admin. */
+    /** Create a location, or change the fields given. Scopes: shop, admin. */
     putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Location']>>;
     /** On hand by location and lot, in a file that can be imported. Scopes: read, warehouse, admin. */
     exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
@@ -4487,7 +4487,7 @@ export interface Methods {
     retryDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
     /** Give up on a webhook's dead deliveries, so that they can be pruned. Scopes: admin. */
     discardDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
-    /** Follow every change, oldest first. Scopes: read, warehouse, admin. */
+    /** Follow every change, oldest first. Scopes: read, shop, warehouse, admin. */
     listEvents: (query?: operations['listEvents']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['EventPage']>;
     /** Make an API key. Scopes: admin. */
     createKey: (body: components['schemas']['NewKey'], options?: CallOptions) => Promise<Result<components['schemas']['CreatedKey']>>;
@@ -4503,7 +4503,7 @@ export interface Methods {
     signOut: (options?: CallOptions) => Promise<Result<undefined>>;
     /** Holds, payments and expiries over time, and what needs attention. Scopes: read, warehouse, admin. */
     getOverview: (query?: operations['getOverview']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Overview']>>;
-    /** The item, lot and expiry date that a barcode stands for. Scopes: read, warehouse, admin. */
+    /** The item, lot and expiry date that a barcode stands for. Scopes: read, till, shop, warehouse, admin. */
     scan: (query: operations['scan']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Scan']>>;
     /** The names of up to 500 items. Scopes: read, warehouse, admin. */
     nameItems: (query: operations['nameItems']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['ItemNames']>>;

@@ -22,7 +22,7 @@ export class ItemsController {
   @Route({
     id: 'listItems',
     summary: 'Search items, with their stock',
-    scopes: ['read'],
+    scopes: ['read', 'shop'],
     query: ItemsQuery,
     returns: { page: ListedItemDto },
   })
@@ -34,7 +34,7 @@ export class ItemsController {
   @Route({
     id: 'createItem',
     summary: 'Create an item with the next free code',
-    scopes: ['admin'],
+    scopes: ['shop'],
     body: ItemEditDto,
     idempotencyKey: 'required',
     status: 201,
@@ -45,7 +45,13 @@ export class ItemsController {
   }
 
   @Get(':sku')
-  @Route({ id: 'getItem', summary: 'Read an item', scopes: ['read'], params: SkuParams, returns: ItemDto })
+  @Route({
+    id: 'getItem',
+    summary: 'Read an item',
+    scopes: ['read', 'shop'],
+    params: SkuParams,
+    returns: ItemDto,
+  })
   get(@Param('sku') sku: string) {
     return this.items.get(sku);
   }
@@ -54,7 +60,7 @@ export class ItemsController {
   @Route({
     id: 'putItem',
     summary: 'Create an item, or change the fields given',
-    scopes: ['admin'],
+    scopes: ['shop'],
     params: SkuParams,
     body: ItemEditDto,
     leased: true,
@@ -69,7 +75,7 @@ export class ItemsController {
   @Route({
     id: 'renameItem',
     summary: 'Give an item another SKU; its stock, orders and history follow',
-    scopes: ['admin'],
+    scopes: ['shop'],
     params: SkuParams,
     body: ItemRenameDto,
     idempotencyKey: 'required',

@@ -12,7 +12,7 @@ export class LocationsController {
   @Route({
     id: 'listLocations',
     summary: 'List locations',
-    scopes: ['read'],
+    scopes: ['read', 'shop'],
     query: PageQuery,
     returns: { page: LocationDto },
   })
@@ -24,7 +24,7 @@ export class LocationsController {
   @Route({
     id: 'putLocation',
     summary: 'Create a location, or change the fields given',
-    scopes: ['admin'],
+    scopes: ['shop'],
     params: LocationParams,
     body: LocationEditDto,
     also: [201],

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Answer, type Outcome } from '../../engine/answer.js';
-import { once, type Sender } from '../../engine/idempotency.js';
+import { once } from '../../engine/idempotency.js';
 import { REVIEW_LOCATIONS } from '../expiry/location-review.js';
 import { MAIN_LOCATION, QUARANTINE_LOCATION } from '../../inventory/records.js';
 import { invalidField, Refusal } from '../../refusal.js';
@@ -10,6 +11,7 @@ import { Database } from '../../platform/database/database.js';
 import { knownZone } from '../../platform/database/time-zones.js';
 import { addLocation, changeLocation, findLocations, lockLocations } from '../../store/locations.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
+import type { Caller } from '../../platform/http/route.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import type { LocationDto, LocationEditDto } from './locations.dto.js';
 
@@ -27,8 +29,8 @@ export class LocationsService {
    * every later command obeys, and its items then pass through the engine in steps. A crash leaves
    * the location marked, and the scheduled review finishes the job.
    */
-  async put(code: string, edit: LocationEditDto, sender: Sender): Promise<Outcome<LocationDto>> {
-    const outcome = await once(this.database.manager, sender, (manager) => save(manager, code, edit));
+  async put(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<LocationDto>> {
+    const outcome = await once(this.database.manager, caller, (manager) => save(manager, code, edit, caller));
     if (outcome instanceof Answer) await this.sweeps.run(REVIEW_LOCATIONS);
     return outcome;
   }
@@ -44,6 +46,7 @@ async function save(
   manager: EntityManager,
   code: string,
   edit: LocationEditDto,
+  { scope }: Caller,
 ): Promise<Outcome<LocationDto>> {
   if (code === QUARANTINE_LOCATION && edit.sellable) {
     return invalidField('sellable', 'must stay false for quarantine, where returned tracked goods go');
@@ -67,6 +70,11 @@ async function save(
     onlyWhenNamed: false,
   };
   const location: LocationDto = Object.assign({}, base, edit, { timeZone: timeZone ?? base.timeZone });
+  if (scope === 'shop' && before && !isDeepStrictEqual(location, { ...before, name: location.name }))
+    return new Refusal(
+      'forbidden',
+      'A shop key may create a location and change its name, but nothing else of it.',
+    );
   if (!before) await addLocation(manager, location);
   else
     await changeLocation(

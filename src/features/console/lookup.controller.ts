@@ -12,7 +12,7 @@ export class LookupController {
   @Route({
     id: 'scan',
     summary: 'The item, lot and expiry date that a barcode stands for',
-    scopes: ['read'],
+    scopes: ['read', 'till', 'shop'],
     query: ScanQuery,
     returns: ScanDto,
   })

@@ -11,7 +11,7 @@ export class EventsController {
   @Route({
     id: 'listEvents',
     summary: 'Follow every change, oldest first',
-    scopes: ['read'],
+    scopes: ['read', 'shop'],
     query: EventsQuery,
     returns: EventPageDto,
   })

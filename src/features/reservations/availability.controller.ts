@@ -12,7 +12,7 @@ export class AvailabilityController {
   @Route({
     id: 'checkCart',
     summary: 'What reserve would say; holds nothing',
-    scopes: ['read', 'checkout'],
+    scopes: ['read', 'checkout', 'till'],
     body: CartWithTermsDto,
     idempotencyKey: 'ignored',
     returns: CartAvailabilityDto,
@@ -25,7 +25,7 @@ export class AvailabilityController {
   @Route({
     id: 'checkSkus',
     summary: 'What is available of each SKU by itself',
-    scopes: ['read', 'checkout'],
+    scopes: ['read', 'checkout', 'till'],
     query: SkusQuery,
     returns: SkusAvailabilityDto,
   })

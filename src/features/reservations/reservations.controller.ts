@@ -98,7 +98,7 @@ export class ReservationsController {
   @Route({
     id: 'fulfill',
     summary: 'Record a shipment',
-    scopes: ['warehouse'],
+    scopes: ['warehouse', 'shop'],
     body: FulfillDto,
     idempotencyKey: withLines,
     ...ONE,
@@ -111,7 +111,7 @@ export class ReservationsController {
   @Route({
     id: 'returnGoods',
     summary: 'Take back shipped units',
-    scopes: ['warehouse'],
+    scopes: ['warehouse', 'shop'],
     body: ReturnDto,
     idempotencyKey: 'required',
     ...ONE,

@@ -28,9 +28,9 @@ import type {
 } from './requests.dto.js';
 import { findReservationIds } from '../../store/reservations.js';
 
-/** A storefront sees only its own reservations. */
+/** Those who sell see only their own reservations. */
 const ownerOf = ({ scope, client }: Caller): string | undefined =>
-  scope === 'checkout' ? client : undefined;
+  scope === 'checkout' || scope === 'shop' || scope === 'till' ? client : undefined;
 const target = (id: string, caller: Caller): Target => ({ id: id.toLowerCase(), ownedBy: ownerOf(caller) });
 
 /** Takes requests that have been validated. */

@@ -26,7 +26,7 @@ export class StockController {
   @Route({
     id: 'getStock',
     summary: "An item's stock by location and lot",
-    scopes: ['read'],
+    scopes: ['read', 'shop'],
     params: SkuParams,
     query: StockQuery,
     returns: StockDto,
@@ -39,7 +39,7 @@ export class StockController {
   @Route({
     id: 'adjustStock',
     summary: 'Receive, count or write off: all lines or none',
-    scopes: ['warehouse'],
+    scopes: ['warehouse', 'shop'],
     body: AdjustDto,
     idempotencyKey: 'required',
     leased: true,
