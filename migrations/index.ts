@@ -7,6 +7,7 @@ import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js'
 import { ImportCauses1799020800020 } from './1799020800020-import-causes.js';
 import { Store1799020800030 } from './1799020800030-store.js';
 import { Customers1799020800040 } from './1799020800040-customers.js';
+import { Reports1799020800042 } from './1799020800042-reports.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -18,4 +19,5 @@ export const MIGRATIONS = [
   ImportCauses1799020800020,
   Store1799020800030,
   Customers1799020800040,
+  Reports1799020800042,
 ];

@@ -2,6 +2,7 @@ import { Global, Module } from '@nestjs/common';
 import { EngineModule } from '../engine/engine.module.js';
 import { AuthModule } from './auth/auth.module.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
+import { ChangesModule } from './changes/changes.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { EventsModule } from './events/events.module.js';
 import { ExpiryModule } from './expiry/expiry.module.js';
@@ -23,6 +24,7 @@ const PARTS = [
   ImportsModule,
   WebhooksModule,
   EventsModule,
+  ChangesModule,
   AuthModule,
   ConsoleModule,
 ];

@@ -44,7 +44,11 @@ const ALLOWED: Record<string, string[]> = {
     'PUT /v1/items/{sku}/lease',
     'DELETE /v1/items/{sku}/lease',
   ],
-  'read checkout till shop warehouse admin': ['GET /v1/availability', 'POST /v1/availability'],
+  'read checkout till shop warehouse admin': [
+    'GET /v1/availability',
+    'GET /v1/availability/changes',
+    'POST /v1/availability',
+  ],
   'read till shop warehouse admin': ['GET /v1/scan'],
   'read shop warehouse admin': [
     'GET /v1/locations',

@@ -60,7 +60,10 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('getReservation', id);
   await both('getItem', 'AMOX');
   await both('getStock', 'AMOX', {});
-  for (const list of Object.keys(stockhold).filter((name) => name.startsWith('list')))
+  // A cursor that is made afresh holds the time.
+  const { nextCursor } = await unwrap(stockhold.listAvailabilityChanges({ limit: 1 }));
+  await both('listAvailabilityChanges', { cursor: nextCursor });
+  for (const list of Object.keys(stockhold).filter((name) => name.startsWith('list') && !used.has(name)))
     await both(list, { limit: 1 });
 
   expect([...used].sort()).toEqual(

@@ -822,6 +822,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/availability/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow what is available: each SKU whose figure may have changed
+         * @description Scopes: read, checkout, till, shop, warehouse, admin.
+         */
+        get: operations["listAvailabilityChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -1792,11 +1812,23 @@ export interface components {
             };
         };
         EventPage: {
-            data: components["schemas"]["Event"][];
             /** @description Always present: keep it, and ask again with it. */
             nextCursor: string;
             /** @description Whether to ask again at once. A page may be short, or empty, and still have more. */
             hasMore: boolean;
+            data: components["schemas"]["Event"][];
+        };
+        ChangedFigure: {
+            sku: string;
+            /** @description As it is now. Null for a SKU that was renamed. */
+            available: number | null;
+        };
+        ChangesPage: {
+            /** @description Always present: keep it, and ask again with it. */
+            nextCursor: string;
+            /** @description Whether to ask again at once. A page may be short, or empty, and still have more. */
+            hasMore: boolean;
+            data: components["schemas"]["ChangedFigure"][];
         };
         CreatedKey: {
             /** Format: uuid */
@@ -3998,6 +4030,39 @@ export interface operations {
             };
         };
     };
+    listAvailabilityChanges: {
+        parameters: {
+            query?: {
+                /** @description The last `nextCursor`, or `now` to skip the past. Without it, every item and kit comes first. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangesPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listKeys: {
         parameters: {
             query?: {
@@ -4489,6 +4554,8 @@ export interface Methods {
     discardDeadDeliveries: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['DeliveryCount']>>;
     /** Follow every change, oldest first. Scopes: read, shop, warehouse, admin. */
     listEvents: (query?: operations['listEvents']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['EventPage']>;
+    /** Follow what is available: each SKU whose figure may have changed. Scopes: read, checkout, till, shop, warehouse, admin. */
+    listAvailabilityChanges: (query?: operations['listAvailabilityChanges']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['ChangesPage']>;
     /** Make an API key. Scopes: admin. */
     createKey: (body: components['schemas']['NewKey'], options?: CallOptions) => Promise<Result<components['schemas']['CreatedKey']>>;
     /** List the keys that work. Scopes: admin. */
@@ -4565,6 +4632,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     retryDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/retry","takes":["id"]},
     discardDeadDeliveries: {"method":"post","path":"/v1/webhooks/{id}/deliveries/discard","takes":["id"]},
     listEvents: {"method":"get","path":"/v1/events","takes":["query"],"gives":"page"},
+    listAvailabilityChanges: {"method":"get","path":"/v1/availability/changes","takes":["query"],"gives":"page"},
     createKey: {"method":"post","path":"/v1/keys","takes":["body"]},
     listKeys: {"method":"get","path":"/v1/keys","takes":["query"],"gives":"page"},
     revokeKey: {"method":"delete","path":"/v1/keys/{id}","takes":["id"]},

@@ -39,10 +39,13 @@ export class EventDto {
   @AnyObject() data!: Record<string, unknown>;
 }
 
-export class EventPageDto {
-  @List(EventDto) data!: EventDto[];
+export class FeedPageDto {
   @Str() @About('Always present: keep it, and ask again with it.') nextCursor!: string;
   @Flag()
   @About('Whether to ask again at once. A page may be short, or empty, and still have more.')
   hasMore!: boolean;
+}
+
+export class EventPageDto extends FeedPageDto {
+  @List(EventDto) data!: EventDto[];
 }

@@ -3,6 +3,8 @@ import { ItemEditDto, ItemRenameDto, ItemsQuery } from '../../features/catalogue
 import { ItemsService } from '../../features/catalogue/items.service.js';
 import { LocationEditDto, LocationParams } from '../../features/catalogue/locations.dto.js';
 import { LocationsService } from '../../features/catalogue/locations.service.js';
+import { ChangesQuery } from '../../features/changes/changes.dto.js';
+import { ChangesService } from '../../features/changes/changes.service.js';
 import { methodOf } from '../../../packages/client/src/methods.js';
 import type { Methods } from '../../../packages/client/src/schema.js';
 import { EventsQuery } from '../../features/events/events.dto.js';
@@ -39,6 +41,7 @@ export class StockholdService {
     private readonly items: ItemsService,
     private readonly locations: LocationsService,
     private readonly feed: FeedService,
+    private readonly changes: ChangesService,
   ) {}
 
   readonly checkCart = this.method('checkCart', { body: CartWithTermsDto }, ({ body }) =>
@@ -120,6 +123,11 @@ export class StockholdService {
     ({ params, body, caller }) => this.locations.put(params.code, body, caller),
   );
 
+  readonly listAvailabilityChanges = this.method(
+    'listAvailabilityChanges',
+    { query: ChangesQuery },
+    ({ query, caller }) => this.changes.read(query, caller),
+  );
   readonly listEvents = this.method('listEvents', { query: EventsQuery }, ({ query }) =>
     this.feed.read(query),
   );

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AuthRoutes } from '../../features/auth/auth.module.js';
 import { CatalogueRoutes } from '../../features/catalogue/catalogue.module.js';
+import { ChangesRoutes } from '../../features/changes/changes.module.js';
 import { ConsoleRoutes } from '../../features/console/console.module.js';
 import { CoreModule } from '../../features/core.module.js';
 import { EventsRoutes } from '../../features/events/events.module.js';
@@ -24,6 +25,7 @@ import { ENTITIES } from '../../store/entities.js';
     ImportsRoutes,
     WebhooksRoutes,
     EventsRoutes,
+    ChangesRoutes,
     AuthRoutes,
     ConsoleRoutes,
     OperationsRoutes,
