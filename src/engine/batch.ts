@@ -2,16 +2,21 @@ import type { Pool } from 'pg';
 import type { Books } from '../inventory/books.js';
 import { Created, decide } from '../inventory/command.js';
 import { MISSING } from '../inventory/reader.js';
+import type { StoredRecord } from '../inventory/records.js';
 import { Transaction } from '../platform/database/transaction.js';
 import { Refusal } from '../refusal.js';
 import { Outdated } from '../store/batch/hydrator.js';
 import { load, type Loaded } from '../store/batch/load.js';
 import { loadWanted } from '../store/batch/reads.js';
+import { rowOf } from '../store/batch/row-locks.js';
+import { TooManyRows } from '../store/batch/sizes.js';
 import { commit } from '../store/batch/write.js';
 import type { Remembered } from '../store/idempotency.js';
 import { Answer, type Outcome } from './answer.js';
+import { type Blocker, NeedLockedRows } from './blocked.js';
 import { replay, shortened } from './idempotency.js';
 import { needsOf, type Task } from './task.js';
+import { noteSizes, Overweight, requireFit, type Scales, unweighedOf } from './weight.js';
 
 export interface BatchResult {
   /** One for each task. */
@@ -25,6 +30,10 @@ export interface BatchResult {
 export interface BatchOptions {
   readOnly: boolean;
   patienceMs: number;
+  scales: Scales;
+  /** A heavier command does not belong in this lane. */
+  heaviest: number;
+  lockedRows: ReadonlySet<string>;
 }
 
 const keyOf = (client: string, key: string): string => `${client}\n${key}`;
@@ -41,20 +50,28 @@ export function runBatch(
   options: BatchOptions,
   onBusy: () => void,
 ): Promise<BatchResult> {
-  const { readOnly, patienceMs } = options;
+  const { readOnly, patienceMs, scales, heaviest, lockedRows } = options;
   return Transaction.run(pool, readOnly ? 'read' : 'write', patienceMs, async (transaction) => {
     const started = performance.now();
-    const loading = load(pool, transaction, needsOf(tasks), readOnly);
+    const loading = load(pool, transaction, needsOf(tasks), readOnly, unweighedOf(tasks, heaviest));
     if (readOnly) onBusy();
-    const loaded = await loading;
+    const loaded = await loading.catch((error: unknown) => {
+      if (!(error instanceof TooManyRows)) throw error;
+      noteSizes(tasks, error.rowsOf);
+      throw new Overweight();
+    });
     const lockWaitMs = performance.now() - started;
+    for (const task of tasks) scales.weigh(loaded.books, task);
+    requireFit(tasks, heaviest);
     addDemand(loaded.books, tasks);
 
-    let decisions = decideAll(loaded, tasks);
+    let decisions = decideAll(loaded, tasks, lockedRows);
     while (!decisions) {
       await loadWanted(transaction, loaded.hydrator);
-      decisions = decideAll(loaded, tasks);
+      decisions = decideAll(loaded, tasks, lockedRows);
     }
+    // Only the rules can tell how many lots a line draws on, or how many orders a change moves.
+    requireFit(tasks, heaviest);
 
     if (readOnly) onBusy();
     else await commit(transaction, loaded, decisions.toRemember, onBusy);
@@ -79,10 +96,15 @@ function addDemand({ stocks }: Books, tasks: readonly Task[]): void {
  * Decides the tasks in order of arrival. If any lacks data, the rest still run to learn what they lack
  * too, and then all is undone, so that the order never depends on what happened to be loaded.
  */
-function decideAll({ books, ids, remembered }: Loaded, tasks: readonly Task[]): Decisions | null {
+function decideAll(
+  { books, ids, remembered }: Loaded,
+  tasks: readonly Task[],
+  lockedRows: ReadonlySet<string>,
+): Decisions | null {
   const outcomes: Outcome<unknown>[] = [];
   const answered = new Map(remembered.map((it) => [keyOf(it.client, it.key), it]));
   const toRemember: Remembered[] = [];
+  const blockers = new Map<Task, Blocker>();
   let [complete, locked] = [true, true];
   ids.rewind();
   for (const task of tasks) {
@@ -94,8 +116,13 @@ function decideAll({ books, ids, remembered }: Loaded, tasks: readonly Task[]): 
       continue;
     }
     try {
+      const { mark } = books.journal;
+      const moved = books.movements.length;
       const outcome = outcomeOf(decide(books, task.command, client));
       outcomes.push(outcome);
+      task.weight = Math.max(task.weight, books.movements.length - moved);
+      const blocker = lockedRows.size > 0 && blockerAmong(books.journal.changed(mark), lockedRows);
+      if (blocker) blockers.set(task, blocker);
       if (idempotency && outcome instanceof Answer) {
         const record = {
           client,
@@ -115,9 +142,18 @@ function decideAll({ books, ids, remembered }: Loaded, tasks: readonly Task[]): 
   }
   // A task has turned out to need a row that was not locked, and now names it.
   if (!locked) throw new Outdated();
+  if (complete && blockers.size > 0) throw new NeedLockedRows(blockers);
   if (complete) return { outcomes, toRemember };
   books.journal.rollBackTo(0);
   return null;
+}
+
+function blockerAmong(records: Iterable<StoredRecord>, lockedRows: ReadonlySet<string>): Blocker | undefined {
+  for (const record of records) {
+    const key = rowOf(record);
+    if (lockedRows.has(key)) return { among: 'rows', key, name: `The ${record.kind} that this would change` };
+  }
+  return undefined;
 }
 
 function outcomeOf(decided: unknown): Outcome<unknown> {

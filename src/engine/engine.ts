@@ -14,6 +14,7 @@ import type { Outcome } from './answer.js';
 import type { Sender } from './idempotency.js';
 import type { Task } from './task.js';
 import { type CommittedBatch, Lane } from './lane.js';
+import { Scales } from './weight.js';
 import { ENGINE_APPLICATION } from '../platform/database/begin.js';
 import { endFrozenBatches } from '../platform/database/watchdog.js';
 
@@ -32,6 +33,7 @@ const STANDBY_PATIENCE_MS = 1_000;
 export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements OnApplicationShutdown {
   readonly lanes: Record<LaneName, Lane>;
   private readonly standbyLanes = new Map<Standby, Lane>();
+  private readonly scales = new Scales();
   private readonly pools: pg.Pool[] = [];
   private readonly watchdog: NodeJS.Timeout;
   private unanswered = 0;
@@ -56,7 +58,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
     const lane = (name: LaneName, patienceMs: number, pool = primary) =>
       new Lane(
         pool,
-        { readOnly: name === 'read', patienceMs },
+        { readOnly: name === 'read', patienceMs, scales: this.scales },
         (result) => this.emit('batch', { lane: name, ...result }),
         (err) => {
           log.sparingly(`${pool === primary ? 'the database' : 'a standby'} is unavailable`, err);
@@ -67,10 +69,13 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
       backoffice: lane('backoffice', 120_000),
       read: lane('read', 15_000),
     };
+    this.lanes.checkout.sendLargeTo(this.lanes.backoffice);
     for (const standby of standbys.all) {
       const pool = poolOf(standbys.poolOptions(standby, ENGINE_APPLICATION), 2);
       this.standbyLanes.set(standby, lane('read', STANDBY_PATIENCE_MS, pool));
     }
+    for (const other of [this.lanes.backoffice, this.lanes.read, ...this.standbyLanes.values()])
+      other.giveWayTo(this.lanes.checkout);
 
     let checking = false;
     this.watchdog = setInterval(() => {
@@ -91,15 +96,16 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
   }
 
   /** For a read whose answer may be a second old. With no standby fit to give it, the primary does. */
-  runOnStandby<Result>(command: Command<Result>): Promise<Outcome<Result>> {
+  runOnStandby<Result>(
+    command: Command<Result>,
+    sender: Sender = { client: SYSTEM },
+  ): Promise<Outcome<Result>> {
     const standby = this.standbys.pick();
-    if (!standby) return this.run(command);
-    return this.submit(this.standbyLanes.get(standby)!, command, { client: SYSTEM }).catch(
-      (error: unknown) => {
-        if (error instanceof Failure && error.code === 'unavailable') return this.run(command);
-        throw error;
-      },
-    );
+    if (!standby) return this.run(command, sender);
+    return this.submit(this.standbyLanes.get(standby)!, command, sender).catch((error: unknown) => {
+      if (error instanceof Failure && error.code === 'unavailable') return this.run(command, sender);
+      throw error;
+    });
   }
 
   private submit<Result>(lane: Lane, command: Command<Result>, sender: Sender): Promise<Outcome<Result>> {
@@ -109,7 +115,8 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
       const task: Task = {
         command,
         sender,
-        weight: command.lines.length + (command.reservationIds?.length ?? 0),
+        weight: this.scales.estimate(command),
+        weighed: false,
         queuedAt: performance.now(),
         resolve: (outcome) => {
           this.unanswered--;
@@ -125,8 +132,8 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
   }
 
   /** For commands that the rules have no reason to refuse. */
-  async result<Result>(command: Command<Result>): Promise<Result> {
-    const outcome = await this.run(command);
+  async result<Result>(command: Command<Result>, sender?: Sender): Promise<Result> {
+    const outcome = await this.run(command, sender);
     if (outcome instanceof Refusal) throw new Error(`unexpected refusal: ${outcome.detail}`);
     return outcome.result;
   }

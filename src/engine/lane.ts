@@ -1,16 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from 'pg';
+import { isLockTimeout } from '../platform/database/begin.js';
 import { asFailure, Failure } from '../platform/failure.js';
 import { Outdated } from '../store/batch/hydrator.js';
 import { type BatchOptions, type BatchResult, runBatch } from './batch.js';
-import { Blocked } from './blocked.js';
+import { Blocked, NeedLockedRows } from './blocked.js';
 import type { Task } from './task.js';
 import { ConnectionLost } from '../platform/database/transaction.js';
+import { firstBatch } from './turns.js';
 import { WaitingLine } from './waiting-line.js';
-
-/** Bounds how long a batch keeps its locks. A single larger command goes alone. */
-const BATCH_TASKS = 500;
-const BATCH_WEIGHT = 2_500;
+import { LARGE, Overweight, weightOf } from './weight.js';
 
 /** Races lost in a row before the batch is split. Each retry sees what the winner wrote. */
 const RETRIES = 8;
@@ -24,7 +23,6 @@ const ANSWER_WITHIN_MS = 4;
  */
 const GIVE_WAY_MS = 2;
 
-const LOCK_TIMEOUT = '55P03';
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
 
@@ -38,12 +36,16 @@ export interface CommittedBatch extends BatchResult {
 export class Lane {
   readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
+  private readonly options: BatchOptions;
+  private forLarge: Lane | undefined;
+  private favoured: Lane | undefined;
   private running = false;
+  private inFlight: Task[] = [];
   private committed: { tasks: Task[]; result: CommittedBatch; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly pool: Pool,
-    private readonly options: BatchOptions,
+    options: Pick<BatchOptions, 'readOnly' | 'patienceMs' | 'scales'>,
     private readonly report: (result: CommittedBatch) => void,
     private readonly onOutage: (error: unknown) => void,
   ) {
@@ -51,9 +53,25 @@ export class Lane {
       this.waiting.putBack(tasks);
       this.start();
     });
+    this.options = { ...options, heaviest: Infinity, lockedRows: this.blocked.rows };
+  }
+
+  /** Large commands then run beside this lane's batches, and delay only those who want the same items. */
+  sendLargeTo(lane: Lane): void {
+    this.forLarge = lane;
+    this.options.heaviest = LARGE;
+  }
+
+  /** After each large batch, those whom it kept waiting there, for an item or for the event loop, go first. */
+  giveWayTo(lane: Lane): void {
+    this.favoured = lane;
   }
 
   submit(task: Task): void {
+    if (task.weight > this.options.heaviest) {
+      this.forLarge!.submit(task);
+      return;
+    }
     this.waiting.admit(task);
     this.start();
   }
@@ -67,14 +85,33 @@ export class Lane {
 
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
-      await this.run(this.waiting.take(BATCH_TASKS, BATCH_WEIGHT));
-      if (this.committed?.result.queued && this.waiting.length > 0) {
+      await this.run(this.waiting.take());
+      const ran = this.inFlight;
+      this.inFlight = [];
+      const result = this.committed?.result;
+      if (result && this.favoured && weightOf(ran) > LARGE) {
+        this.answer();
+        await this.favoured.catchUp(result.endedAt - result.startedAt);
+      } else if (result?.queued && this.waiting.length > 0) {
         this.answer();
         await sleep(GIVE_WAY_MS);
       }
     }
     this.running = false;
     this.answer();
+  }
+
+  /** Resolves when all who have asked by now are served, or after `ms`. */
+  private async catchUp(ms: number): Promise<void> {
+    // Requests that came while the event loop was busy have yet to be read.
+    await nextTurn();
+    await nextTurn();
+    const now = performance.now();
+    const isBehind = () =>
+      this.inFlight.some((task) => task.queuedAt < now) ||
+      this.waiting.hasAnyFrom(now) ||
+      this.blocked.parked.hasAnyFrom(now);
+    while (isBehind() && performance.now() < now + ms) await sleep(1);
   }
 
   /**
@@ -91,9 +128,10 @@ export class Lane {
   };
 
   private async run(tasks: Task[]): Promise<void> {
-    for (let attempt = 1; ; attempt++) {
+    for (let retries = 0; ;) {
       try {
-        if (this.blocked.active) tasks = await this.blocked.sift(tasks);
+        this.inFlight = tasks;
+        if (this.blocked.hasItems) tasks = await this.blocked.sift(tasks);
         if (tasks.length === 0) return;
         const startedAt = performance.now();
         const batch = await runBatch(this.pool, tasks, this.options, this.answer);
@@ -101,15 +139,29 @@ export class Lane {
         this.committed = { tasks, result, timer: setTimeout(this.answer, ANSWER_WITHIN_MS) };
         return;
       } catch (error) {
-        if (attempt > RETRIES || !(await this.canRetry(tasks, error))) return this.fail(tasks, error);
+        if (error instanceof Overweight) tasks = this.lighten(tasks);
+        else if (error instanceof NeedLockedRows) tasks = this.blocked.setAside(tasks, error);
+        else if (++retries > RETRIES || !(await this.canRetry(tasks, error))) return this.fail(tasks, error);
       }
     }
   }
 
+  /** What is left of a batch once its tasks have their true weights. */
+  private lighten(tasks: Task[]): Task[] {
+    const { heaviest } = this.options;
+    for (const task of tasks) if (task.weight > heaviest) this.submit(task);
+    const ours = tasks.filter((task) => task.weight <= heaviest);
+    // A large one that came in among small ones must wait for its turn.
+    const small = ours.filter((task) => task.weight <= LARGE);
+    const kept = new Set(firstBatch(small.length > 0 ? small : ours));
+    this.waiting.putBack(ours.filter((task) => !kept.has(task)));
+    return [...kept];
+  }
+
   private async canRetry(tasks: Task[], error: unknown): Promise<boolean> {
     const { code = '' } = error as { code?: string };
-    if (code !== LOCK_TIMEOUT) return error instanceof Outdated || RACES.has(code);
-    return this.blocked.discover(tasks).then(
+    if (!isLockTimeout(error)) return error instanceof Outdated || RACES.has(code);
+    return this.blocked.discover(tasks, error).then(
       () => true,
       () => false,
     );

@@ -7,8 +7,10 @@ import type { Sender } from './idempotency.js';
 export interface Task {
   command: Command<unknown>;
   sender: Sender;
-  /** What it adds to a batch, in lines. */
+  /** The rows that it will touch, as far as is known. It only grows. */
   weight: number;
+  /** Whether its reservations' rows are in its weight. */
+  weighed: boolean;
   queuedAt: number;
   /** Rows that it turned out to need beyond those that it names. */
   extra?: { skus: string[]; reservationIds: string[] };

@@ -50,9 +50,10 @@ export class Journal {
     }
   }
 
-  changed(): Set<StoredRecord> {
+  changed(sinceMark = 0): Set<StoredRecord> {
     const records = new Set<StoredRecord>();
-    for (const { op, target } of this.entries) if (op === 'update') records.add(target);
+    const entries = sinceMark === 0 ? this.entries : this.entries.slice(sinceMark);
+    for (const { op, target } of entries) if (op === 'update') records.add(target);
     return records;
   }
 }

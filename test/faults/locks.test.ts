@@ -1,3 +1,4 @@
+import { Engine } from '../../src/engine/engine.js';
 import { ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually, type Service, startService } from '../support/service.js';
@@ -41,6 +42,37 @@ test('a locked item stalls no other, and its own commands finish afterwards', as
   await lock.end();
   await Promise.all(waiting);
   expect(await api.stock('STUCK')).toMatchObject({ onHand: 25, held: 4, committed: 1 });
+});
+
+describe.each([
+  ['balance', 'item_id', (sku) => `item_id = (SELECT id FROM stockhold.items WHERE sku = '${sku}')`],
+  ['reservation', 'version', (_sku, id) => `id = '${id}'`],
+  ['allocation', 'item_id', (_sku, id) => `reservation_id = '${id}'`],
+])('a locked %s', (kind, column, where) => {
+  test.each(['COMMIT', 'ROLLBACK'])('stalls only the commands that change it, until %s', async (end) => {
+    const { api, db } = service;
+    const [stuck, free] = [`${kind}-${end}`, `${kind}-${end}-free`];
+    await Promise.all([api.item(stuck, {}, 20), api.item(free, {}, 100)]);
+    const hold = await api.hold({ [stuck]: 1 });
+
+    const lock = await db.connect();
+    await lock.query(
+      `BEGIN; UPDATE stockhold.${kind}s SET ${column} = ${column} WHERE ${where(stuck, hold.id)}`,
+    );
+    let answered = false;
+    const payment = ok(api.act(hold, 'confirm')).finally(() => (answered = true));
+    const parked = () => service.app.get(Engine).lanes.checkout.blocked.parked.length;
+    await eventually(() => expect(parked()).toBe(1));
+
+    await Promise.all(Array.from({ length: 30 }, () => api.paid({ [free]: 1 })));
+    // Other orders for the same item have rows of their own, though not a balance.
+    if (kind !== 'balance') await ok(api.act(await api.paid({ [stuck]: 1 }), 'release'));
+    expect(answered).toBe(false);
+
+    await lock.query(end);
+    await Promise.all([payment, lock.end()]);
+    expect(await api.stock(stuck)).toMatchObject({ onHand: 20, held: 0, committed: 1 });
+  });
 });
 
 describe('a frozen process', () => {

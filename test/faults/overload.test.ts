@@ -9,10 +9,11 @@ import { untilWaitedFor } from './item-lock.js';
 const expectOverloaded = ({ status, headers, body }) =>
   expect([status, body.code, headers.get('retry-after')]).toEqual([503, 'overloaded', '1']);
 
-test('past the waiting line, new carts and then payments get 503 with Retry-After and do nothing', async () => {
+test('past the waiting line, the flooding client’s carts and then its payments get 503 and do nothing', async () => {
   const { app, api, db, stop } = await startService();
   await api.item('HOT', {}, 1_000_000);
-  await api.item('CHOSEN', {}, 2);
+  await api.item('CHOSEN', {}, 3);
+  const other = await api.as('checkout');
   const [early, late] = [await api.hold({ CHOSEN: 1 }), await api.hold({ CHOSEN: 1 })];
   const engine = app.get(Engine);
   const { waiting } = engine.lanes.checkout;
@@ -24,24 +25,26 @@ test('past the waiting line, new carts and then payments get 503 with Retry-Afte
   await lock.query('BEGIN; SELECT FROM stockhold.event_counter FOR UPDATE');
   const admitted: Promise<unknown>[] = [send('first')];
   // Not over HTTP, since thousands of sockets are more than some systems allow.
-  const addCart = () => admitted.push(engine.result(reserve({ lines }, 600)));
+  const addCart = () => admitted.push(engine.result(reserve({ lines }, 600), { client: 'admin' }));
   try {
     await untilWaitedFor(lock);
-    while (!waiting.crowded) addCart();
+    while (!waiting.isCrowdedFor('admin')) addCart();
     const keys = Array.from({ length: 100 }, (_, at) => `excess-${at}`);
     (await Promise.all(keys.map(send))).forEach(expectOverloaded);
 
     const { length } = waiting;
     const payment = ok(api.act(early, 'confirm'));
     await eventually(() => expect(waiting.length).toBe(length + 1));
-    while (!waiting.full) addCart();
+    while (!waiting.isFullFor('admin')) addCart();
     expectOverloaded(await api.act(late, 'confirm'));
+    const neighbour = ok(other.reserve({ CHOSEN: 1 }));
+    await eventually(() => expect(waiting.length).toBe(2_001));
     expect((await api.get('/readyz')).status).toBe(200);
     expect(await api.stock('HOT')).toMatchObject({ held: 0 });
 
     await lock.end();
-    await Promise.all([payment, ...admitted]);
-    expect(await api.stock('CHOSEN')).toMatchObject({ held: 1, committed: 1 });
+    await Promise.all([payment, neighbour, ...admitted]);
+    expect(await api.stock('CHOSEN')).toMatchObject({ held: 2, committed: 1 });
     expect(await api.stock('HOT')).toMatchObject({ held: admitted.length });
     for (const { status } of await Promise.all(keys.map(send))) expect(status).toBe(201);
     expect(await api.stock('HOT')).toMatchObject({ held: admitted.length + keys.length });
@@ -74,7 +77,7 @@ test('a cart that came while the line was crowded is served if there is room by 
   const { app, api, stop } = await startService();
   await api.item('A', {}, 1);
   const looks = [true, false];
-  Object.defineProperty(app.get(Engine).lanes.checkout.waiting, 'crowded', { get: () => looks.shift() });
+  app.get(Engine).lanes.checkout.waiting.isCrowdedFor = () => looks.shift();
   const { status } = await api.reserve({ A: 1 }).finally(stop);
   expect([status, looks]).toEqual([201, []]);
 });

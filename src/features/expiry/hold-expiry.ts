@@ -28,7 +28,7 @@ export class HoldExpiry {
   ) {
     sweeps.every(EXPIRE_HOLDS, SWEEP_MS, (signal) => this.expireDue(signal));
     engine.on('batch', (report) => {
-      if (report.lane === 'checkout') this.schedule(report);
+      if (report.lane !== 'read') this.schedule(report);
     });
   }
 

@@ -16,6 +16,7 @@ import { LIMITS } from '../../limits.js';
 import { Failure } from '../../platform/failure.js';
 import { Log } from '../../platform/log.js';
 import { checksOf } from './checks.js';
+import { LARGE_BODY_BYTES, LargeBodies } from './large-bodies.js';
 import { asProblem, failureOf, refuse } from '../../features/problem.js';
 import { allows, type Identity, type RouteSpec, type Scope } from '../../platform/http/route.js';
 import { requestIdOf } from './request-id.js';
@@ -141,11 +142,12 @@ function authorise(scopes: Scope[], identify: Identify): onRequestHookHandler {
 
 /** Runs before the body is read, which makes a refusal cheap. There may be room again by the request's turn. */
 function shedWhenCrowded(line: WaitingLine, shedder: Shedder): onRequestHookHandler {
-  return (_request, reply, done) => {
-    if (!line.crowded) done();
+  return (request, reply, done) => {
+    const { client } = request.caller!;
+    if (!line.isCrowdedFor(client)) done();
     else
       shedder.defer(() => {
-        if (line.crowded) shed(reply, shedder);
+        if (line.isCrowdedFor(client)) shed(reply, shedder);
         else done();
       });
   };
@@ -200,18 +202,30 @@ function logRequest(log: Log, { id }: RouteSpec): RouteOptions['onResponse'] {
   };
 }
 
+/** A key such as __proto__ needs no filter: a DTO refuses it as unknown, and metadata is never merged. */
+function parseJson(text: string, done: (error: Error | null, body?: unknown) => void): void {
+  let body: unknown;
+  try {
+    body = text === '' ? undefined : JSON.parse(text);
+  } catch (error) {
+    done(Failure.of(invalidField('body', `is not valid JSON: ${(error as Error).message}`)));
+    return;
+  }
+  done(null, body);
+}
+
 function parseBodies(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
-  // A key such as __proto__ needs no filter: a DTO refuses it as unknown, and metadata is never merged.
-  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (_request, text: string, done) => {
-    let body: unknown;
-    try {
-      body = text === '' ? undefined : JSON.parse(text);
-    } catch (error) {
-      done(Failure.of(invalidField('body', `is not valid JSON: ${(error as Error).message}`)));
+  const large = new LargeBodies();
+  fastify.addContentTypeParser('application/json', { parseAs: 'string' }, (request, text: string, done) => {
+    if (text.length < LARGE_BODY_BYTES) {
+      parseJson(text, done);
       return;
     }
-    done(null, body);
+    const admitted = large.admit(request.caller?.client ?? '', text.length, () => {
+      parseJson(text, done);
+    });
+    if (!admitted) done(OVERLOADED);
   });
   fastify.addContentTypeParser('*', (request, stream, done) => {
     const { 'content-length': length = '0', 'transfer-encoding': chunked } = request.headers;

@@ -2,10 +2,11 @@ import { type Item, NEW_ITEM } from '../../inventory/records.js';
 import { type Fields, IGNORE, statement } from '../../platform/database/statement.js';
 import { describe, ItemEntity } from '../entities.js';
 import { skuOf } from '../predicates.js';
+import { RESERVATIONS_FIT } from './sizes.js';
 
 // $1: the SKUs named. $2: the reservations named.
 const RESERVED = `SELECT r.id::text AS name, ${skuOf('item')} AS sku
-  FROM stockhold.reservations r, unnest(r.item_ids) item WHERE r.id = ANY ($2::uuid[])`;
+  FROM stockhold.reservations r, unnest(r.item_ids) item WHERE r.id = ANY ($2::uuid[]) AND ${RESERVATIONS_FIT}`;
 
 const componentsOf = (skus: string) => `SELECT kit.sku AS name, ${skuOf('(part ->> 0)::int')} AS sku
   FROM stockhold.items kit, jsonb_array_elements(kit.components) part

@@ -9,6 +9,7 @@ import { Directory } from './directory.js';
 import { Hydrator, Outdated } from './hydrator.js';
 import { Ids } from './ids.js';
 import { LOCK_ITEMS, READ_ITEMS } from './items.js';
+import { type TooManyRows, type Unweighed, weighing } from './sizes.js';
 import { READ_SNAPSHOT, type Snapshot } from './snapshot.js';
 
 export interface Names {
@@ -50,6 +51,7 @@ export async function load(
   transaction: Transaction,
   needs: Needs,
   readOnly: boolean,
+  unweighed: Unweighed | null,
 ): Promise<Loaded> {
   const known = directories.get(pool) ?? Directory.NONE;
   const names = valuesOf(needs);
@@ -57,13 +59,17 @@ export async function load(
     arrayOf(list.map(([client]) => known.clientIds.get(client) ?? 0)),
     arrayOf(list.map(([, name]) => name)),
   ];
-  const [items, read] = await transaction.send<Item & Snapshot>(
+  const results = await transaction.send<Item & Snapshot & TooManyRows>(
+    ...(unweighed ? [weighing(unweighed)] : []),
     [readOnly ? READ_ITEMS : LOCK_ITEMS, names],
     [
       READ_SNAPSHOT[needs.reservationIds.size > 0 ? 'reservations' : 'items'],
       [known.version, names[1], ...pairs(needs.references), ...pairs(needs.keys)],
     ],
   );
+  const tooMany: TooManyRows | undefined = unweighed ? results.shift()!.rows[0] : undefined;
+  if (tooMany) throw tooMany;
+  const [items, read] = results;
   const snapshot: Snapshot = read!.rows[0]!;
   const directory = snapshot.directory ? new Directory(snapshot.directory) : known;
   directories.set(pool, directory);

@@ -12,6 +12,8 @@ export interface Part<T> {
   sql(source: string): string;
   /** A query that `sql` refers to, as `name AS (…)`. */
   prelude?(size: string): string;
+  /** It changes stored rows, which another program may have locked. */
+  updates?: true;
 }
 
 /** Where a column's value comes from: the record, SQL, or the record by way of SQL. Instants and days are numbers. */
@@ -88,6 +90,7 @@ export function update<Row extends object, T extends { row: string | null }>(
   );
   const assignments = values.map(([name, value]) => `${name} = ${value}`);
   return {
+    updates: true,
     columns: [['row', 'lines', (record) => record.row], ...sent],
     sql: (source) =>
       `UPDATE ${table} t SET ${assignments.join(', ')} FROM ${source} WHERE t.ctid = u.row::tid`,

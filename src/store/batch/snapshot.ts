@@ -4,6 +4,7 @@ import { isOverdue, isOverdueHold, KEEPS_REFERENCE } from '../predicates.js';
 import { type DirectoryRow, directoryUnless } from './directory.js';
 import { ITEM_IDS } from './items.js';
 import { type BalanceRow, RESERVATION, type ReservationRow, UNTRACKED_BALANCES } from './rows.js';
+import { RESERVATIONS_FIT } from './sizes.js';
 
 export interface Snapshot {
   micros: number;
@@ -68,6 +69,6 @@ const snapshot = (reservations: string) =>
 export const READ_SNAPSHOT = {
   items: snapshot('NULL'),
   reservations: snapshot(
-    `(SELECT json_agg(${RESERVATION}) FROM stockhold.reservations r WHERE r.id = ANY ($2::uuid[]))`,
+    `(SELECT json_agg(${RESERVATION}) FROM stockhold.reservations r WHERE r.id = ANY ($2::uuid[]) AND ${RESERVATIONS_FIT})`,
   ),
 };

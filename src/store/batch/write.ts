@@ -6,10 +6,28 @@ import type { Loaded } from './load.js';
 import type { Part } from './part.js';
 import * as parts from './parts.js';
 import { RowContext } from './row-context.js';
-import { type Query, type Statement, statement } from '../../platform/database/statement.js';
+import { rowOf } from './row-locks.js';
+import {
+  IMPATIENT_LOCKS,
+  isLockTimeout,
+  LOCK_TIMEOUT,
+  PATIENT_LOCKS,
+} from '../../platform/database/begin.js';
+import { IGNORE, type Query, type Statement, statement } from '../../platform/database/statement.js';
 
 type Share = [part: Part<never>, records: readonly unknown[]];
 type Changes = { [R in StoredRecord as R['kind']]: { fresh: R[]; stored: R[] } };
+
+/** A write gave up waiting for a lock, which may be on one of these rows. */
+export class WriteBlocked extends Error {
+  readonly code = LOCK_TIMEOUT;
+  readonly rows: string[];
+
+  constructor(changed: Set<StoredRecord>) {
+    super('a write gave up waiting for a lock');
+    this.rows = [...changed].filter((record) => record.row !== null).map(rowOf);
+  }
+}
 
 const share = <T>(part: Part<T>, records: readonly T[]): Share => [part, records];
 
@@ -80,13 +98,15 @@ function compose(shares: Share[]): Statement {
     if (part.prelude) steps.push(part.prelude(size));
     const columns = part.columns.map(([name, type]): [string, typeof type] => [name, type]);
     steps.push(`step${index} AS (${part.sql(compactTableOf(columns, position, size))} RETURNING 1)`);
-    checks.push(
-      `CASE WHEN (SELECT count(*) FROM step${index}) = ${size} THEN 0 ELSE stockhold.lost_row() END`,
-    );
+    const check = `CASE WHEN (SELECT count(*) FROM step${index}) = ${size} THEN 0 ELSE stockhold.lost_row() END`;
+    checks.push(...(part.updates ? [IMPATIENT_LOCKS, check, PATIENT_LOCKS] : [check]));
     position += 2 * columns.length;
   }
   // Gives $1 its type even when no part uses it.
-  return statement(`WITH clock AS (SELECT $1::float8), ${steps.join(',\n')}\nSELECT ${checks.join(' + ')}`);
+  return statement(
+    `WITH clock AS (SELECT $1::float8), ${steps.join(',\n')}\nSELECT ${checks.join(', ')}`,
+    IGNORE,
+  );
 }
 
 /** One for each combination of parts, so that a checkout pays for no table that it does not write. */
@@ -141,5 +161,7 @@ export async function commit(
   const writes = groups.map((group) => () => queryOf(context, group.shares, group.shape));
   const committing = writes.length > 0 ? transaction.commit(writes) : null;
   onSent();
-  await committing;
+  await committing?.catch((error: unknown) => {
+    throw isLockTimeout(error) ? new WriteBlocked(books.journal.changed()) : error;
+  });
 }
