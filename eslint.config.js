@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
@@ -5,14 +6,17 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 import imports from './scripts/import-rules.js';
 
+// Rules that need types reach the plug-in once `npm run test:vendure` has installed Vendure beside it.
+const hasVendure = existsSync(new URL('packages/vendure/node_modules', import.meta.url));
+
 export default defineConfig(
-  globalIgnores(['dist', '**/node_modules', 'packages/client/src/schema.ts']),
+  globalIgnores(['**/dist', '**/node_modules', 'packages/client/src/schema.ts']),
   js.configs.recommended,
   tseslint.configs.recommended,
   { ignores: ['console/src/**'], languageOptions: { globals: globals.node } },
   {
     files: ['{src,migrations,bench,packages/*/src}/**/*.ts', 'console/src/**/*.{ts,tsx}'],
-    ignores: ['bench/medusa/**'],
+    ignores: ['bench/medusa/**', ...(hasVendure ? [] : ['packages/vendure/**'])],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {

@@ -11,10 +11,22 @@ export function hasDevPackages() {
   );
 }
 
-function matchesLockfile(withDev) {
-  return Object.entries(readJson('package-lock.json').packages)
+function matchesLockfile(withDev, folder = '.') {
+  return Object.entries(readJson(folder, 'package-lock.json').packages)
     .filter(([path, locked]) => path && !locked.optional && !locked.devOptional && (withDev || !locked.dev))
-    .every(([path, locked]) => isPresent(path) && readJson(path, 'package.json').version === locked.version);
+    .map(([path, { version }]) => [join(folder, path), version])
+    .every(([path, version]) => isPresent(path) && readJson(path, 'package.json').version === version);
+}
+
+// No package needs its install script, and the project's own would start a second build.
+const NPM_CI = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--dry-run=false'];
+
+/** The plug-in compiles against Vendure, which is installed beside it and nowhere else. */
+export function ensureVendure() {
+  const folder = 'packages/vendure';
+  if (matchesLockfile(true, folder)) return;
+  say(`Installing Vendure in ${folder}.`);
+  runStep('npm', [...NPM_CI, '--prefix', folder]);
 }
 
 /** A built checkout can serve from `npm ci --omit=dev`; building and testing need the rest. */
@@ -25,6 +37,5 @@ export function ensurePackages({ withDev }) {
   }
   if (matchesLockfile(withDev) && (!withDev || hasDevPackages())) return;
   say('Installing packages with "npm ci".');
-  // No package needs its install script, and the project's own would start a second build.
-  runStep('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--dry-run=false']);
+  runStep('npm', NPM_CI);
 }

@@ -25,7 +25,7 @@ test('stockhold/client loads with the server and its dependencies taken away', (
   }
 });
 
-test('the lockfile names no registry, so it installs from whichever is configured', () => {
-  const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
+test.each(['.', 'packages/vendure'])('the lockfile in %s names no registry, so any will do', (folder) => {
+  const { packages } = JSON.parse(readFileSync(join(root, folder, 'package-lock.json'), 'utf8'));
   expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
 });

@@ -1,50 +1,22 @@
 // Run by `npm run test:package`, apart from the other tests, because it downloads every dependency.
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
+import { pathToFileURL } from 'node:url';
 import { Api, ok } from '../support/api.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually } from '../support/service.js';
+import { env, pack, root, run } from './shell.js';
 
 const INSTALL_MS = 900_000;
-const root = fileURLToPath(new URL('../..', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'package-'));
 // As root, PostgreSQL runs as another user, who must be able to reach its data.
 chmodSync(scratch, 0o755);
 afterAll(() => rmSync(scratch, { recursive: true, force: true }), INSTALL_MS);
 
-/** A user's shell: none of this checkout's programs, and none of the settings of the npm that runs the test. */
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) =>
-        !/^(npm_(?!config_)|npm_config_local_prefix|STOCKHOLD_|(DATABASE|REDIS)_URL|NODE_ENV)/.test(name),
-    ),
-  ),
-  SCARF_ANALYTICS: 'false',
-  // Not flags, which would not reach the install that npm runs inside a git clone.
-  npm_config_prefer_offline: 'true',
-  npm_config_audit: 'false',
-  npm_config_fund: 'false',
-  PATH: process.env.PATH.split(':')
-    .filter((path) => !path.includes('node_modules'))
-    .join(':'),
-};
-
-async function run(cwd: string, command: string, ...args: string[]) {
-  const { stdout } = await promisify(execFile)(command, args, { cwd, env }).catch((error) => {
-    throw new Error(`${error.message}\n${error.stdout}`);
-  });
-  return stdout.trim();
-}
-
-async function tarball() {
-  return join(scratch, await run(root, 'npm', 'pack', '--silent', '--pack-destination', scratch));
-}
+const tarball = () => pack('.', scratch);
 
 /** A repository of the files as they are now, committed or not. */
 async function gitUrl() {

@@ -1,4 +1,4 @@
-import { Webhook } from 'standardwebhooks';
+import { Webhook, WebhookVerificationError as LibraryError } from 'standardwebhooks';
 import { unwrap } from './errors.js';
 import { pause } from './pause.js';
 import type { Methods } from './schema.js';
@@ -45,6 +45,10 @@ export async function* followEvents(
     if (!page.hasMore) await pause(intervalMs, signal);
   }
 }
+
+// Typed here, so that the package's types name no library: the libraries are bundled into it.
+export type WebhookVerificationError = Error;
+export const WebhookVerificationError: new (message: string) => Error = LibraryError;
 
 /**
  * The event in a delivery. Throws `WebhookVerificationError` unless it was signed with `secret` in the last
