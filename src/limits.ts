@@ -25,6 +25,8 @@ export const LIMITS = {
   /** A cart's kits count once for each component. */
   expandedLines: 20_000,
   availabilitySkus: 500,
+  /** SKUs times locations, in one answer. */
+  availabilityFigures: 10_000,
   pageSize: 1_000,
   leaseSeconds: 8 * 3600,
   /** Shorter than the usual proxy's time-out. */

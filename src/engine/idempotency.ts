@@ -13,6 +13,7 @@ export interface Idempotency {
 /** Who sends a command. */
 export interface Sender {
   client: string;
+  scope?: string;
   idempotency?: Idempotency | undefined;
 }
 

@@ -1,3 +1,4 @@
+import { ITEM_STATUSES, type ItemStatus } from '../inventory/records.js';
 import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -52,7 +53,9 @@ export class Unavailable {
   quarantined!: number;
   @Whole() @About('At any other location that does not sell.') closed!: number;
   @Whole() @About('At a location that the request left out.') elsewhere!: number;
+  @Whole() @About('Free at a location that serves only orders which name it.') keptApart!: number;
   @Whole() @About('The item is paused or retired.') offSale!: number;
+  @Whole() @About('Due to orders that a large change has still to move or cover.') owed!: number;
   @Whole() safetyStock!: number;
 }
 
@@ -60,6 +63,7 @@ class Shortage {
   @Str() sku!: string;
   @Optional() @Str() @About('Where the request named one.') location?: string;
   @Optional() @Str() lot?: string;
+  @Optional() @OneOf(ITEM_STATUSES) @About('For an item that is not active.') status?: ItemStatus;
   @Whole() requested!: number;
   @Whole() available!: number;
   @Nested(Unavailable) @About("Where the item's other units are.") unavailable!: Unavailable;

@@ -1,11 +1,11 @@
 import type { Books } from './books.js';
-import { demandOf, drawFrom, kitOf, owedOf, partsOf } from './cart.js';
+import { demandOf, drawFrom, kitOf, kitsOf, owedOf, partsOf } from './cart.js';
 import { addMissing, allocate, claimKey, claimsByKey, newClaim } from './claims.js';
 import { requireNoOverdue } from './overdue.js';
 import { gather } from './reader.js';
-import type { Location, MovementKind, Reservation, ReservationLine, Terms } from './records.js';
+import type { Balance, Location, MovementKind, Reservation, ReservationLine, Terms } from './records.js';
 import { quoted } from '../refusal.js';
-import { availableUpTo, freeUpTo, locationsFor, pick } from './sellable.js';
+import { availableUpTo, freeUpTo, locationsFor, pick, spareOf } from './sellable.js';
 import type { Stock } from './stock.js';
 
 /** What one stocked item can give a cart. */
@@ -14,27 +14,50 @@ export interface Offer {
   requested: number;
   inStock: number;
   backorderable: number;
+  /** The most of `inStock` that may come from general locations, if not all of it may. */
+  spare?: number;
 }
 
 export const backorderRoom = ({ item }: Stock): number => Math.max(0, item.backorderLimit - item.backordered);
 
-/** `had` is what the cart held before a change: it keeps that even where safety stock has since risen. */
+/** A cart as it was before a change. It keeps that much, even if the item is now off sale or safety stock has risen. */
+export interface Earlier {
+  lines: readonly ReservationLine[];
+  allocated: Map<string, number>;
+}
+
+/** One for each stocked item, and an empty one for each kit that is off sale. */
 export function offersFor(
   books: Books,
   lines: readonly ReservationLine[],
   terms: Terms,
-  had?: Map<string, number>,
+  earlier?: Earlier,
 ): Offer[] {
   const offers: Offer[] = [];
+  const [demanded, kits] = earlier ? [demandOf(earlier.lines), kitsOf(earlier.lines)] : [];
   gather(demandOf(lines), ([sku, requested]) => {
     const stock = books.stock(sku);
-    let inStock = availableUpTo(books, stock, terms, requested);
-    if (inStock < requested) {
+    const most = stock.onSale ? requested : Math.min(requested, demanded?.get(sku) ?? 0);
+    const offer: Offer = {
+      stock,
+      requested,
+      inStock: availableUpTo(books, stock, terms, most),
+      backorderable: 0,
+    };
+    if (terms.locations) offer.spare = spareOf(books, stock, most);
+    if (offer.inStock < most) {
       requireNoOverdue(books, stock);
-      inStock = Math.max(inStock, freeUpTo(books, stock, terms, Math.min(requested, had?.get(sku) ?? 0)));
+      const kept = freeUpTo(books, stock, terms, Math.min(most, earlier?.allocated.get(sku) ?? 0));
+      if (kept > offer.inStock) offer.inStock = offer.spare = kept;
+      offer.backorderable = Math.min(most - offer.inStock, backorderRoom(stock));
     }
-    offers.push({ stock, requested, inStock, backorderable: backorderRoom(stock) });
+    offers.push(offer);
   });
+  for (const line of lines) {
+    const stock = line.components && books.stock(line.sku);
+    if (stock && !stock.onSale && owedOf(line) > (kits?.get(line.sku) ?? 0))
+      offers.push({ stock, requested: owedOf(line), inStock: 0, backorderable: 0 });
+  }
   return offers;
 }
 
@@ -55,7 +78,10 @@ function sourcesOf(books: Books, offers: Offer[], terms: Terms): Location[] {
   const locations = locationsFor(books, terms);
   if (locations.length < 2) return locations;
   const whole = locations.find((location) =>
-    offers.every(({ stock, inStock }) => pick(books, stock, terms, [location], inStock) === inStock),
+    offers.every(
+      ({ stock, inStock, spare }) =>
+        pick(books, stock, terms, [location], inStock, undefined, spare) === inStock,
+    ),
   );
   return whole ? [whole] : locations;
 }
@@ -63,7 +89,9 @@ function sourcesOf(books: Books, offers: Offer[], terms: Terms): Location[] {
 /** Sets aside what the offers have in stock for the reservation's lines, and backorders the rest. */
 export function place(books: Books, reservation: Reservation, offers: Offer[], kind: MovementKind): void {
   const sources = sourcesOf(books, offers, reservation);
-  const left = new Map(offers.map((offer) => [offer.stock.sku, offer.inStock]));
+  const left = new Map(
+    offers.map((offer) => [offer.stock.sku, { units: offer.inStock, spare: offer.spare ?? Infinity }]),
+  );
   const earlier = reservation.claims.length > 0 ? claimsByKey(reservation) : null;
   for (const line of reservation.lines) {
     if (owedOf(line) === 0) continue;
@@ -71,12 +99,15 @@ export function place(books: Books, reservation: Reservation, offers: Offer[], k
     for (const { sku, quantity: each } of partsOf(line)) {
       const claim = earlier?.get(claimKey(sku, kit)) ?? newClaim(books, reservation, sku, kit);
       const units = each * owedOf(line);
-      const wanted = Math.min(units, left.get(sku)!);
-      const found = pick(books, books.stock(sku), reservation, sources, wanted, (balance, quantity) => {
+      const rest = left.get(sku)!;
+      const wanted = Math.min(units, rest.units);
+      const take = (balance: Balance, quantity: number) => {
         allocate(books, claim, balance, quantity, kind);
-      });
+        if (!balance.location.onlyWhenNamed) rest.spare -= quantity;
+      };
+      const found = pick(books, books.stock(sku), reservation, sources, wanted, take, rest.spare);
       if (found !== wanted) throw new Error(`${quoted(sku)} offered ${wanted} units but gave ${found}`);
-      left.set(sku, left.get(sku)! - found);
+      rest.units -= found;
       addMissing(books, claim, 'backordered', units - found);
     }
   }

@@ -27,7 +27,7 @@ export function announceLevel(books: Books, stock: Stock): void {
   const { item, sku } = stock;
   if (item.components || books.readOnly) return;
   const { lowStockThreshold, level: before } = item;
-  const available = availableUpTo(books, stock, ANY_TERMS, (lowStockThreshold ?? 0) + 1);
+  const available = stock.onSale ? availableUpTo(books, stock, ANY_TERMS, (lowStockThreshold ?? 0) + 1) : 0;
   let level: Level = available > (lowStockThreshold ?? 0) ? 'ok' : 'low';
   if (available === 0) level = 'out';
   if (level === before || (before === 'new' && level === 'out')) return;
@@ -37,7 +37,8 @@ export function announceLevel(books: Books, stock: Stock): void {
   books.journal.update(item, { level });
   // An item's first stock crosses nothing.
   if (before === 'new') return;
-  if (before === 'ok' && lowStockThreshold !== null) {
+  // What is taken off sale needs no reorder.
+  if (before === 'ok' && lowStockThreshold !== null && stock.onSale) {
     books.emit('stock.low', { sku, available, lowStockThreshold });
   }
   if (level === 'out') books.emit('stock.out', { sku, available });

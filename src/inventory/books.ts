@@ -32,8 +32,12 @@ export class Books {
   readonly renames: Rename[] = [];
   readonly events: DomainEvent[] = [];
   readonly sellableLocations: Location[];
+  /** Those that serve an order which names none. */
+  readonly generalLocations: Location[];
   /** Who sent the command being decided. */
   client = SYSTEM;
+  /** That of their key, if they have one. */
+  scope: string | undefined;
 
   constructor(
     readonly now: number,
@@ -46,6 +50,7 @@ export class Books {
     private readonly clients: ReadonlyMap<string, Client> = new Map(),
   ) {
     this.sellableLocations = [...locations.values()].filter((location) => location.sellable);
+    this.generalLocations = this.sellableLocations.filter((location) => !location.onlyWhenNamed);
   }
 
   settingsOf(client: string): Client {
@@ -72,11 +77,21 @@ export class Books {
     return this.findStock(sku) ?? new Refusal('unknown_sku', `No item has the SKU ${quoted(sku)}.`, { sku });
   }
 
+  /** One that the sender names, and may. */
   namedLocation(code: string): Location | Refusal {
-    return (
-      this.locations.get(code) ??
-      new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code })
-    );
+    const location = this.locations.get(code);
+    if (!location)
+      return new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code });
+    return this.mayName(location) ? location : this.notTheirs(code);
+  }
+
+  mayName({ code, onlyWhenNamed }: Location): boolean {
+    return this.settingsOf(this.client).locations?.has(code) ?? !(onlyWhenNamed && this.scope === 'checkout');
+  }
+
+  notTheirs(code: string): Refusal {
+    const detail = `${quoted(code)} is not among the locations of the client ${quoted(this.client)}.`;
+    return new Refusal('forbidden', detail, { location: code });
   }
 
   findReservation(id: string): Reservation | null {

@@ -68,6 +68,9 @@ export function demandOf(lines: readonly ReservationLine[]): Map<string, number>
   return demand;
 }
 
+export const kitsOf = (lines: readonly ReservationLine[]): Map<string, number> =>
+  new Map(lines.filter((line) => line.components).map((line) => [line.sku, owedOf(line)]));
+
 export function skusOf(lines: readonly ReservationLine[]): string[] {
   const skus = new Set<string>();
   for (const line of lines) {
@@ -91,8 +94,9 @@ export function refuseOverLimit(books: Books, lines: readonly ReservationLine[])
   return null;
 }
 
-/** How many of a line can be made from `supply`. */
+/** How many of a line can be made from `supply`, in which a kit that is off sale stands as 0. */
 export function unitsFrom(line: ReservationLine, supply: Map<string, number>): number {
+  if (supply.get(line.sku) === 0) return 0;
   return Math.min(...partsOf(line).map((part) => Math.floor(supply.get(part.sku)! / part.quantity)));
 }
 

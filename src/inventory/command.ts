@@ -1,4 +1,5 @@
 import type { Books } from './books.js';
+import { refuseChangeElsewhere } from './channels.js';
 import { lapse } from './overdue.js';
 import { gather, MISSING } from './reader.js';
 import type { Line } from './records.js';
@@ -57,7 +58,7 @@ function bringUpToDate(books: Books, stock: Stock): void {
 }
 
 /** Decides one command. It throws `MISSING`, with the books unchanged, when it needs more data. */
-export function decide<Result>(books: Books, command: Command<Result>, client: string) {
+export function decide<Result>(books: Books, command: Command<Result>, client: string, scope?: string) {
   let mark = books.journal.mark;
   try {
     const stocks = stocksOf(books, command);
@@ -70,7 +71,10 @@ export function decide<Result>(books: Books, command: Command<Result>, client: s
     }
     mark = books.journal.mark;
     books.client = client;
-    const outcome = command.decide(books);
+    books.scope = scope;
+    const firstMovement = books.movements.length;
+    let outcome = command.decide(books);
+    if (!(outcome instanceof Refusal)) outcome = refuseChangeElsewhere(books, firstMovement) ?? outcome;
     if (books.readOnly || (outcome instanceof Refusal && !outcome.binding)) books.journal.rollBackTo(mark);
     return outcome;
   } catch (error) {

@@ -5,6 +5,11 @@ export type Edge<T> = T | null;
 export type PickRank = { expiresOn: number | null; number: number };
 export type OrderRank = { paid: boolean; id: string };
 
+/** Several locations, as one value that a question can be known by. */
+export type LocationIds = `{${string}}`;
+export const idsOf = (locations: readonly Location[]): LocationIds =>
+  `{${locations.map((it) => it.id).join()}}`;
+
 export interface TotalsGroup extends Counters {
   location: Location;
   lot: { status: LotStatus; expiresOn: number | null } | null;
@@ -35,8 +40,8 @@ export interface Reads {
   shelves: { ask: { sku: string; days: number; limit: number }; answer: Map<string, PickRank> };
   /** Lots' balances that have allocations although they have expired or their location has closed. */
   unusable: { ask: { sku: string }; answer: true };
-  /** The first lots' balances that are not empty, in picking order. Answers with the limit used. */
-  balances: { ask: { sku: string; limit: number }; answer: number };
+  /** The balances that are not empty, of this lot and of the next in picking order. Answers with the limit used. */
+  balances: { ask: PickRank & { sku: string; locations: LocationIds | null; limit: number }; answer: number };
   /** Totals over all of an item's lots, as stored. */
   totals: { ask: { sku: string }; answer: TotalsGroup[] };
   overdue: { ask: { sku: string; limit: number }; answer: { more: boolean } };

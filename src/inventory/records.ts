@@ -91,7 +91,7 @@ export interface Location {
 
 export interface Client {
   /** The only ones where it may see, sell and change stock. */
-  locations: string[] | null;
+  locations: ReadonlySet<string> | null;
   maxHoldSeconds: number | null;
 }
 
@@ -191,7 +191,7 @@ export interface Balance extends Stored<'balance'>, Counters {
 export interface Terms {
   readonly locations: string[] | null;
   /** Its client's present `locations`, which are not stored with it. */
-  readonly allowed: string[] | null;
+  readonly allowed: ReadonlySet<string> | null;
   readonly minShelfLifeDays: number;
 }
 
@@ -218,6 +218,8 @@ export interface Shortage {
   /** Set where the request named them. */
   location?: string;
   lot?: string;
+  /** Set for an item that is not active. */
+  status?: ItemStatus;
   requested: number;
   available: number;
   unavailable: Unavailable;
@@ -231,8 +233,12 @@ export interface Unavailable {
   quarantined: number;
   closed: number;
   elsewhere: number;
+  /** Free at a location that serves only orders which name it. */
+  keptApart: number;
   /** The item is paused or retired. */
   offSale: number;
+  /** Free, but due to orders that a large change has still to move or cover. */
+  owed: number;
   safetyStock: number;
 }
 

@@ -4,7 +4,7 @@ import type { Books } from './books.js';
 import { sum } from './claims.js';
 import { gather } from './reader.js';
 import type { Balance, Shortage, Terms, Unavailable } from './records.js';
-import { ANY_TERMS } from './sellable.js';
+import { senderTerms } from './sellable.js';
 import type { Stock } from './stock.js';
 import { NONE_UNAVAILABLE, totalsOf } from './totals.js';
 
@@ -16,7 +16,9 @@ const CAUSES: Record<keyof Unavailable, string> = {
   quarantined: 'quarantined or recalled',
   closed: 'at a location that does not sell',
   elsewhere: 'elsewhere',
+  keptApart: 'kept for orders that name their location',
   offSale: 'taken off sale',
+  owed: 'due to earlier orders',
   safetyStock: 'kept as safety stock',
 };
 
@@ -24,20 +26,21 @@ export function shortagesOf(books: Books, offers: Omit<Offer, 'backorderable'>[]
   const shortages: Shortage[] = [];
   gather(offers, ({ stock, requested, inStock }) => {
     const { unavailable } = totalsOf(books, stock, terms);
-    shortages.push({ sku: stock.sku, requested, available: inStock, unavailable });
+    const status = !stock.onSale && { status: stock.item.status };
+    shortages.push({ sku: stock.sku, ...status, requested, available: inStock, unavailable });
   });
   return shortages;
 }
 
 export function describeShortages(shortages: Shortage[]): string {
-  const { sku, location, lot, requested, available, unavailable } = shortages[0]!;
+  const { sku, location, lot, status, requested, available, unavailable } = shortages[0]!;
   const what = `${lot ? `Lot ${quoted(lot)} of ` : ''}${quoted(sku)}${location ? ` at ${quoted(location)}` : ''}`;
   const causes = (Object.keys(CAUSES) as (keyof Unavailable)[])
     .filter((cause) => unavailable[cause] > 0)
     .map((cause) => `${unavailable[cause]} ${CAUSES[cause]}`);
   const why = causes.length > 0 ? ` (${causes.join(', ')})` : '';
   const others = shortages.length > 1 ? `, and ${shortages.length - 1} more short` : '';
-  return `${what} has ${available} available of ${requested} requested${why}${others}.`;
+  return `${what} ${status ? `is ${status}, and ` : ''}has ${available} available of ${requested} requested${why}${others}.`;
 }
 
 export const insufficientStock = (shortages: Shortage[]): Refusal =>
@@ -58,7 +61,7 @@ export function insufficientAt(books: Books, stock: Stock, { balances, takesAllo
       held: sum(balances, (it) => it.held),
       committed: sum(balances, (it) => it.committed),
     }),
-    elsewhere: totalsOf(books, stock, ANY_TERMS).onHand - sum(balances, (it) => it.onHand),
+    elsewhere: totalsOf(books, stock, senderTerms(books)).onHand - sum(balances, (it) => it.onHand),
   };
   return insufficientStock([{ sku: stock.sku, ...figures, unavailable }]);
 }

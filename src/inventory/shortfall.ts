@@ -6,16 +6,7 @@ import { lapse } from './overdue.js';
 import { holders, seniorFirst, unpaid, waiting } from './queues.js';
 import { gather } from './reader.js';
 import type { Allocation, Balance, Claim } from './records.js';
-import {
-  ANY_TERMS,
-  availableUpTo,
-  canGive,
-  canKeep,
-  freeUpTo,
-  locationsFor,
-  pick,
-  shelvesAsk,
-} from './sellable.js';
+import { ANY_TERMS, canGive, canKeep, locationsFor, pick, shelvesAsk, spareOf } from './sellable.js';
 import type { Stock } from './stock.js';
 
 const excessOf = (balance: Balance): number =>
@@ -86,7 +77,7 @@ class Settlement {
     if (!this.canCover()) return;
     for (const claim of waiting(books, stock)) {
       this.fill(claim, 'shortfall', claim.shortfall);
-      this.fill(claim, 'backordered', availableUpTo(books, stock, claim.order, claim.backordered));
+      this.fill(claim, 'backordered', claim.backordered, spareOf(books, stock, claim.backordered));
       if (!this.canCover()) return;
     }
   }
@@ -131,16 +122,19 @@ class Settlement {
 
   private canCover(): boolean {
     const { books, stock } = this;
-    if (stock.item.shortfall > 0) return freeUpTo(books, stock, ANY_TERMS, 1) > 0;
-    return stock.item.backordered > 0 && availableUpTo(books, stock, ANY_TERMS, 1) > 0;
+    const { shortfall, backordered } = stock.item;
+    if (shortfall + backordered === 0) return false;
+    const spare = shortfall > 0 ? 1 : spareOf(books, stock, 1);
+    return pick(books, stock, ANY_TERMS, books.sellableLocations, 1, undefined, spare) > 0;
   }
 
-  private fill(claim: Claim, what: 'shortfall' | 'backordered', units: number): void {
+  private fill(claim: Claim, what: 'shortfall' | 'backordered', units: number, spare?: number): void {
     const { books, stock } = this;
     if (units === 0) return;
-    pick(books, stock, claim.order, locationsFor(books, claim.order), units, (balance, quantity) => {
+    const take = (balance: Balance, quantity: number) => {
       this.gain(claim, what, balance, quantity);
-    });
+    };
+    pick(books, stock, claim.order, locationsFor(books, claim.order), units, take, spare);
   }
 
   private lose(allocation: Allocation, quantity: number): void {

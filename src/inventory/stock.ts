@@ -1,5 +1,5 @@
 import type { PickRank } from './reader.js';
-import type { Balance, Claim, Item, Lot } from './records.js';
+import type { Balance, Claim, Item, Location, Lot } from './records.js';
 
 /** Earliest expiry first, undated last, then oldest receipt. */
 export function byPickRank(a: PickRank | null, b: PickRank | null): number {
@@ -7,6 +7,9 @@ export function byPickRank(a: PickRank | null, b: PickRank | null): number {
   if (a.expiresOn === b.expiresOn) return a.number - b.number;
   return (a.expiresOn ?? Infinity) - (b.expiresOn ?? Infinity);
 }
+
+/** Passing over so many balances is cheaper than grouping them. */
+const FEW_BALANCES = 16;
 
 /** One item with as much of its lots, balances and claims as the batch has read. */
 export class Stock {
@@ -20,6 +23,7 @@ export class Stock {
   demand = 0;
   /** Cleared when a balance is added or a lot's date changes. */
   sorted = false;
+  private byLocation: Map<Location, Balance[]> | undefined;
   private lotsByCode: Map<string, Lot> | undefined;
   private newLotsByKey: Map<string, Lot> | undefined;
 
@@ -33,6 +37,10 @@ export class Stock {
     return this.item.tracking !== 'none';
   }
 
+  get onSale(): boolean {
+    return this.item.status === 'active';
+  }
+
   get lots(): Map<string, Lot> {
     return (this.lotsByCode ??= new Map());
   }
@@ -43,9 +51,17 @@ export class Stock {
   }
 
   inPickOrder(): Balance[] {
-    if (!this.sorted) this.balances.sort((a, b) => byPickRank(a.lot, b.lot));
+    if (this.sorted) return this.balances;
     this.sorted = true;
-    return this.balances;
+    this.byLocation = undefined;
+    return this.balances.sort((a, b) => byPickRank(a.lot, b.lot));
+  }
+
+  /** Those at the location in picking order, perhaps among a few others. */
+  around(location: Location): Balance[] {
+    const balances = this.inPickOrder();
+    if (balances.length <= FEW_BALANCES) return balances;
+    return (this.byLocation ??= Map.groupBy(balances, (it) => it.location)).get(location) ?? [];
   }
 
   balanceAt(location: string, lot: Lot | null): Balance | undefined {

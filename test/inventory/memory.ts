@@ -69,17 +69,18 @@ export class Memory {
     const instant = Temporal.Instant.fromEpochMilliseconds(now);
     const ranked = locations
       .toSorted((a, b) => a.priority - b.priority || (a.code < b.code ? -1 : 1))
-      .map(({ code, sellable, timeZone }, rank) => {
+      .map(({ code, sellable, onlyWhenNamed, timeZone }, rank) => {
         const today = Date.parse(instant.toZonedDateTimeISO(timeZone).toPlainDate().toString()) / DAY;
         // Balances refer to these records, so they are changed in place.
         const location = this.books.locations.get(code) ?? { id: ++this.ids, code };
-        return Object.assign(location, { rank, sellable, today });
+        return Object.assign(location, { rank, sellable, onlyWhenNamed, today });
       });
     Object.assign(this.books, {
       now,
       reader: new Reader(),
       locations: new Map(ranked.map((it) => [it.code, it])),
       sellableLocations: ranked.filter((it) => it.sellable),
+      generalLocations: ranked.filter((it) => it.sellable && !it.onlyWhenNamed),
     });
     for (const stock of this.books.stocks.values())
       if (stock) Object.assign(stock, { current: false, hasOverdue: true });

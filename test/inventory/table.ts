@@ -82,7 +82,7 @@ export const paid = (as: string, quantities: Record<string, number>, options = {
 ];
 
 /** A row that checks some of an item's figures. */
-export const stock = (sku: string, gives: object): Row => ({ do: readStock(sku), gives });
+export const stock = (sku: string, gives: object): Row => ({ do: readStock(sku, 1000), gives });
 
 /** A row that checks part of a kept reservation, as it is now. */
 export const order = (name: string, gives: object): Row => ({

@@ -42,8 +42,8 @@ const COMMANDS = {
   putItem: ({ sku, edit }) => putItem(sku, edit),
   review: ({ lines }) => review(lines),
   cartAvailability: (step) => cartAvailability(step),
-  skuAvailability: ({ lines }) => skuAvailability(lines.map((line) => line.sku)),
-  readStock: ({ sku }) => readStock(sku),
+  skuAvailability: ({ lines }) => skuAvailability({ sku: lines.map((line) => line.sku) }),
+  readStock: ({ sku }) => readStock(sku, 1000),
 };
 
 /** The engine's command for a step. All writes take one lane, so that any of them can share a batch. */

@@ -26,8 +26,8 @@ export class ItemsController {
     query: ItemsQuery,
     returns: { page: ListedItemDto },
   })
-  list(@Query() query: ItemsQuery) {
-    return this.items.list(query);
+  list(@Query() query: ItemsQuery, @CurrentCaller() caller: Caller) {
+    return this.items.list(query, caller);
   }
 
   @Post()

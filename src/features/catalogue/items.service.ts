@@ -48,7 +48,7 @@ export class ItemsService implements OnModuleDestroy {
     return this.engine.run(readItem(sku));
   }
 
-  async list({ q = '', attention, cursor, limit }: ItemsQuery): Promise<Page<ListedItemDto>> {
+  async list({ q = '', attention, cursor, limit }: ItemsQuery, caller: Caller): Promise<Page<ListedItemDto>> {
     const words = normalised(q).toLowerCase().split(/\s+/).filter(Boolean);
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
     const skus = await findSkus(this.database.manager, { words, attention, after, count: limit + 1 });

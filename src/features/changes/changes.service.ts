@@ -63,10 +63,10 @@ export class ChangesService {
     return { ...(await planRound(manager, last.to, head)), settled, after: FIRST };
   }
 
-  private async figuresOf(skus: string[], { client }: Caller): Promise<ChangesPageDto['data']> {
+  private async figuresOf(skus: string[], caller: Caller): Promise<ChangesPageDto['data']> {
     if (skus.length === 0) return [];
     // Never on a standby, which may not have the change yet.
-    const outcome = await this.engine.run(skuAvailability(skus), { client });
+    const outcome = await this.engine.run(skuAvailability({ sku: skus }), caller);
     if (outcome instanceof Refusal) throw Failure.of(outcome);
     return outcome.result.data;
   }

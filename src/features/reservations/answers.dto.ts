@@ -66,9 +66,19 @@ export class CartAvailabilityDto implements CartAvailability {
   @List(LineAvailabilityDto) lines!: LineAvailabilityDto[];
 }
 
+class LocationAvailabilityDto {
+  @Str() location!: string;
+  @Whole() @About('For a cart that names only this location.') available!: number;
+}
+
 class SkuAvailabilityDto {
   @Str() sku!: string;
   @Nullable() @Whole() @About('Null for an unknown SKU.') available!: number | null;
+
+  @Optional()
+  @List(LocationAvailabilityDto)
+  @About('With `byLocation`: those named, or else all that sell and that the key may name.')
+  locations?: LocationAvailabilityDto[];
 }
 
 export class SkusAvailabilityDto {

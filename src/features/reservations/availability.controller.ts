@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
-import { Route } from '../../platform/http/route.js';
+import { type Caller, CurrentCaller, Route } from '../../platform/http/route.js';
 import { CartAvailabilityDto, SkusAvailabilityDto } from './answers.dto.js';
 import { CartWithTermsDto, SkusQuery } from './requests.dto.js';
 import { ReservationsService } from './reservations.service.js';
@@ -17,8 +17,8 @@ export class AvailabilityController {
     idempotencyKey: 'ignored',
     returns: CartAvailabilityDto,
   })
-  checkCart(@Body() body: CartWithTermsDto) {
-    return this.reservations.checkCart(body);
+  checkCart(@Body() body: CartWithTermsDto, @CurrentCaller() caller: Caller) {
+    return this.reservations.checkCart(body, caller);
   }
 
   @Get()
@@ -29,7 +29,7 @@ export class AvailabilityController {
     query: SkusQuery,
     returns: SkusAvailabilityDto,
   })
-  checkSkus(@Query() query: SkusQuery) {
-    return this.reservations.checkSkus(query.sku);
+  checkSkus(@Query() query: SkusQuery, @CurrentCaller() caller: Caller) {
+    return this.reservations.checkSkus(query, caller);
   }
 }

@@ -108,4 +108,12 @@ export class ReservationsQuery extends PageQuery {
 
 export class SkusQuery {
   @List(null, 1, LIMITS.availabilitySkus) @Name(LIMITS.nameLength, { each: true }) sku!: string[];
+
+  @Optional()
+  @List(null, 1, LIMITS.locations)
+  @LocationCode({ each: true })
+  @About('As for a cart that names these locations.')
+  location?: string[];
+
+  @Optional() @Flag() @About('Also give the figure of each location by itself.') byLocation?: boolean;
 }

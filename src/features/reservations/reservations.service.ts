@@ -25,6 +25,7 @@ import type {
   ReservationsQuery,
   ReserveDto,
   ReturnDto,
+  SkusQuery,
 } from './requests.dto.js';
 import { findReservationIds } from '../../store/reservations.js';
 
@@ -42,12 +43,12 @@ export class ReservationsService {
     private readonly config: Config,
   ) {}
 
-  checkCart(request: CartWithTermsDto) {
-    return this.engine.run(cartAvailability(request));
+  checkCart(request: CartWithTermsDto, { client, scope }: Caller) {
+    return this.engine.run(cartAvailability(request), { client, scope });
   }
 
-  checkSkus(skus: string[]) {
-    return this.engine.runOnStandby(skuAvailability(skus));
+  checkSkus(query: SkusQuery, caller: Caller) {
+    return this.engine.run(skuAvailability(query), caller);
   }
 
   reserve(request: ReserveDto, caller: Caller) {

@@ -31,8 +31,8 @@ export class StockController {
     query: StockQuery,
     returns: StockDto,
   })
-  read(@Param('sku') sku: string, @Query() query: StockQuery) {
-    return this.stock.read(sku, query.limit);
+  read(@Param('sku') sku: string, @Query() query: StockQuery, @CurrentCaller() caller: Caller) {
+    return this.stock.read(sku, query, caller);
   }
 
   @Post('stock/adjustments')

@@ -80,8 +80,10 @@ export class TransferRequestDto extends Explained {
 export class StockQuery {
   @Optional()
   @Quantity()
-  @About('List only the first so many of `lots`. The totals always cover all.')
+  @About(`List so many of \`lots\`, and never more than ${LIMITS.pageSize}. The totals always cover all.`)
   limit?: number;
+
+  @Optional() @Text() @About('The `nextCursor` of the page before.') cursor?: string;
 }
 
 class AdjustedLineDto implements AdjustedLine {
@@ -135,5 +137,6 @@ class BalanceDto extends Counters implements BalanceView {
 }
 
 export class StockDto extends StockTotalsDto {
-  @List(BalanceDto) @About('Every balance that is not empty, earliest expiry first.') lots!: BalanceDto[];
+  @List(BalanceDto) @About('The balances that are not empty, earliest expiry first.') lots!: BalanceDto[];
+  @Nullable() @Str() @About('Set if there are more of `lots`.') nextCursor!: string | null;
 }

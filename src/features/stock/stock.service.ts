@@ -1,13 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { dateOf, dayOf } from '../../dates.js';
 import { Engine } from '../../engine/engine.js';
 import { adjust, type AdjustmentView } from '../../inventory/commands/adjust.js';
 import { readStock } from '../../inventory/commands/read-stock.js';
 import { transfer } from '../../inventory/commands/transfer.js';
+import { LIMITS } from '../../limits.js';
 import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
+import { cursorOf, keyIn } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import { adjustmentLinesOf } from './adjustment-lines.js';
-import type { AdjustDto, TransferRequestDto } from './stock.dto.js';
+import type { AdjustDto, StockDto, StockQuery, TransferRequestDto } from './stock.dto.js';
 
 @Injectable()
 export class StockService {
@@ -16,8 +19,24 @@ export class StockService {
     private readonly database: Database,
   ) {}
 
-  read(sku: string, limit?: number) {
-    return this.engine.run(readStock(sku, limit));
+  async read(
+    sku: string,
+    { cursor, limit = LIMITS.pageSize }: StockQuery,
+    caller: Caller,
+  ): Promise<StockDto | Refusal> {
+    const key = keyIn(cursor, ['date', 'number', 'number']);
+    const after = key && {
+      expiresOn: key[0] === 'infinity' ? null : dayOf(key[0]!),
+      number: Number(key[1]),
+      rank: Number(key[2]),
+    };
+    const outcome = await this.engine.run(readStock(sku, Math.min(limit, LIMITS.pageSize), after), caller);
+    if (outcome instanceof Refusal) return outcome;
+    const { next, ...stock } = outcome.result;
+    return {
+      ...stock,
+      nextCursor: next && cursorOf([dateOf(next.expiresOn) ?? 'infinity', next.number, next.rank]),
+    };
   }
 
   async adjust(request: AdjustDto, caller: Caller) {

@@ -44,11 +44,11 @@ export class StockholdService {
     private readonly changes: ChangesService,
   ) {}
 
-  readonly checkCart = this.method('checkCart', { body: CartWithTermsDto }, ({ body }) =>
-    this.reservations.checkCart(body),
+  readonly checkCart = this.method('checkCart', { body: CartWithTermsDto }, ({ body, caller }) =>
+    this.reservations.checkCart(body, caller),
   );
-  readonly checkSkus = this.method('checkSkus', { query: SkusQuery }, ({ query }) =>
-    this.reservations.checkSkus(query.sku),
+  readonly checkSkus = this.method('checkSkus', { query: SkusQuery }, ({ query, caller }) =>
+    this.reservations.checkSkus(query, caller),
   );
   readonly reserve = this.method('reserve', { body: ReserveDto }, ({ body, caller }) =>
     this.reservations.reserve(body, caller),
@@ -68,8 +68,10 @@ export class StockholdService {
   readonly fulfill = this.onReservation('fulfill', FulfillDto);
   readonly returnGoods = this.onReservation('returnGoods', ReturnDto);
 
-  readonly getStock = this.method('getStock', { params: SkuParams, query: StockQuery }, ({ params, query }) =>
-    this.stock.read(params.sku, query.limit),
+  readonly getStock = this.method(
+    'getStock',
+    { params: SkuParams, query: StockQuery },
+    ({ params, query, caller }) => this.stock.read(params.sku, query, caller),
   );
   readonly adjustStock = this.method('adjustStock', { body: AdjustDto }, ({ body, caller }) =>
     this.stock.adjust(body, caller),
@@ -100,7 +102,9 @@ export class StockholdService {
   readonly getItem = this.method('getItem', { params: SkuParams }, ({ params }) =>
     this.items.get(params.sku),
   );
-  readonly listItems = this.method('listItems', { query: ItemsQuery }, ({ query }) => this.items.list(query));
+  readonly listItems = this.method('listItems', { query: ItemsQuery }, ({ query, caller }) =>
+    this.items.list(query, caller),
+  );
   readonly createItem = this.method('createItem', { body: ItemEditDto }, ({ body, caller }) =>
     this.items.create(body, caller),
   );

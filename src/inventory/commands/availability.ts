@@ -1,12 +1,12 @@
 import { backorderRoom } from '../allocation.js';
 import type { Books } from '../books.js';
 import { cartOf, demandOf, drawFrom, partsOf, refuseOverLimit, termsOf, type TermsRequest } from '../cart.js';
-import { totalsOf } from '../totals.js';
+import { availableAtEach, totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { gather } from '../reader.js';
-import type { Line, Terms } from '../records.js';
-import { Refusal } from '../../refusal.js';
-import { ANY_TERMS } from '../sellable.js';
+import type { Line, Location, Terms } from '../records.js';
+import { invalidField, Refusal } from '../../refusal.js';
+import { LIMITS } from '../../limits.js';
 import type { Stock } from '../stock.js';
 
 export interface AvailabilityRequest extends TermsRequest {
@@ -20,13 +20,19 @@ export interface CartAvailability {
 }
 
 export interface SkuAvailability {
-  data: { sku: string; available: number | null }[];
+  data: { sku: string; available: number | null; locations?: { location: string; available: number }[] }[];
+}
+
+export interface SkusRequest {
+  sku: string[];
+  location?: string[];
+  byLocation?: boolean;
 }
 
 export function availableOf(books: Books, stock: Stock, terms: Terms): number {
   const { item } = stock;
   if (!item.components) return totalsOf(books, stock, terms).available;
-  let units = Infinity;
+  let units = stock.onSale ? Infinity : 0;
   gather(partsOf({ sku: item.sku, components: item.components }), ({ sku, quantity }) => {
     units = Math.min(units, Math.floor(totalsOf(books, books.stock(sku), terms).available / quantity));
   });
@@ -49,8 +55,11 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
         const stock = books.stock(sku);
         const { available } = totalsOf(books, stock, terms);
         inStock.set(sku, available);
-        promisable.set(sku, available + backorderRoom(stock));
+        promisable.set(sku, stock.onSale ? available + backorderRoom(stock) : 0);
       });
+      for (const { sku } of cart) {
+        if (!books.stock(sku).onSale) for (const supply of [inStock, promisable]) supply.set(sku, 0);
+      }
       const lines = cart.map((line) => {
         // An earlier kit may have been promised units that are in stock, though too few to make one.
         const most = drawFrom(line, promisable);
@@ -69,15 +78,39 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
   };
 }
 
-export function skuAvailability(skus: string[]): Command<SkuAvailability> {
+function availableByLocation(books: Books, stock: Stock, locations: Location[]) {
+  const units = locations.map(() => (stock.onSale ? Infinity : 0));
+  gather(stock.item.components ?? [{ sku: stock.sku, quantity: 1 }], ({ sku, quantity }) => {
+    for (const [at, available] of availableAtEach(books, books.stock(sku), locations).entries())
+      units[at] = Math.min(units[at]!, Math.floor(available / quantity));
+  });
+  return locations.map(({ code }, at) => ({ location: code, available: units[at]! }));
+}
+
+export function skuAvailability({ sku: skus, location, byLocation }: SkusRequest): Command<SkuAvailability> {
   return {
     lane: 'read',
     lines: skus.map((sku) => ({ sku })),
     decide(books) {
+      const terms = termsOf(books, { locations: location });
+      if (terms instanceof Refusal) return terms;
+      const locations =
+        byLocation &&
+        (terms.locations?.map((code) => books.locations.get(code)!) ??
+          books.sellableLocations.filter((it) => books.mayName(it)));
+      if (locations && locations.length * skus.length > LIMITS.availabilityFigures) {
+        const advice = 'ask for fewer SKUs, or name some locations';
+        return invalidField('byLocation', `gives at most ${LIMITS.availabilityFigures} figures; ${advice}`);
+      }
       const data: SkuAvailability['data'] = [];
       gather(skus, (sku) => {
         const stock = books.findStock(sku);
-        data.push({ sku, available: stock && availableOf(books, stock, ANY_TERMS) });
+        const figure = { sku, available: stock && availableOf(books, stock, terms) };
+        data.push(
+          locations
+            ? { ...figure, locations: stock ? availableByLocation(books, stock, locations) : [] }
+            : figure,
+        );
       });
       return { data };
     },

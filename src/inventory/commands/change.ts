@@ -26,7 +26,7 @@ export function changeLines(target: Target, request: Line[]) {
       had.set(claim.sku, (had.get(claim.sku) ?? 0) + allocatedOf(claim));
       drop(books, claim, 'changed');
     }
-    const offers = offersFor(books, lines, reservation, had);
+    const offers = offersFor(books, lines, reservation, { lines: reservation.lines, allocated: had });
     const short = offers.filter(isShort);
     if (short.length > 0) return insufficientStock(shortagesOf(books, short, reservation));
 

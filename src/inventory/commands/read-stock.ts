@@ -2,19 +2,22 @@ import type { Books } from '../books.js';
 import { totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { dateOf } from '../../dates.js';
-import { EVERYTHING, gather } from '../reader.js';
+import { gather, idsOf, type PickRank } from '../reader.js';
 import type { Balance } from '../records.js';
-import { ANY_TERMS, freeOf, whyUnsellable } from '../sellable.js';
+import { freeOf, senderTerms, whyUnsellable } from '../sellable.js';
 import { byPickRank, type Stock } from '../stock.js';
 import { availableOf } from './availability.js';
 import { itemView, type ItemView, noSuchItem } from './put-item.js';
 
 export type StockTotals = ReturnType<typeof figuresOf>;
 export type BalanceView = ReturnType<typeof balanceView>;
-export type StockView = StockTotals & { lots: BalanceView[] };
+/** A balance's place in the list. */
+type Position = PickRank & { rank: number };
+export type StockView = StockTotals & { lots: BalanceView[]; next: Position | null };
 
 function figuresOf(books: Books, stock: Stock) {
-  const { onHand, unavailable } = totalsOf(books, stock, ANY_TERMS);
+  const terms = senderTerms(books);
+  const { onHand, unavailable } = totalsOf(books, stock, terms);
   const { sku, safetyStock, shortfall, backordered } = stock.item;
   return {
     sku,
@@ -25,12 +28,12 @@ function figuresOf(books: Books, stock: Stock) {
     safetyStock,
     shortfall,
     backordered,
-    available: availableOf(books, stock, ANY_TERMS),
+    available: availableOf(books, stock, terms),
     unavailable,
   };
 }
 
-function balanceView({ item }: Stock, balance: Balance) {
+function balanceView({ item, onSale }: Stock, balance: Balance) {
   const { location, lot, onHand, held, committed } = balance;
   const unsellableBecause = whyUnsellable(balance, item.minShelfLifeDays);
   return {
@@ -41,13 +44,22 @@ function balanceView({ item }: Stock, balance: Balance) {
     onHand,
     held,
     committed,
-    available: unsellableBecause ? 0 : freeOf(balance),
+    available: unsellableBecause || !onSale ? 0 : freeOf(balance),
     unsellableBecause,
   };
 }
 
+const positionOf = ({ lot, location }: Balance): Position => ({
+  expiresOn: lot?.expiresOn ?? null,
+  number: lot?.number ?? 0,
+  rank: location.rank,
+});
+const byPosition = (a: Position, b: Position): number => byPickRank(a, b) || a.rank - b.rank;
+/** Before the year 1. */
+const START: PickRank = { expiresOn: -800_000, number: 0 };
+
 /** `limit` bounds the balances listed, never the totals. */
-export function readStock(sku: string, limit = Infinity): Command<StockView> {
+export function readStock(sku: string, limit: number, after: Position | null = null): Command<StockView> {
   return {
     lane: 'read',
     lines: [{ sku }],
@@ -55,12 +67,23 @@ export function readStock(sku: string, limit = Infinity): Command<StockView> {
       const stock = books.findStock(sku);
       if (!stock) return noSuchItem(sku);
       const totals = figuresOf(books, stock);
-      const ask = { sku, limit: Math.min(limit, EVERYTHING) };
+      const { allowed } = senderTerms(books);
+      const { expiresOn, number } = after ?? START;
+      const locations = allowed && idsOf([...allowed].map((code) => books.locations.get(code)!));
+      const ask = { sku, expiresOn, number, locations, limit: limit + 1 };
       if (stock.tracked && books.reader.get('balances', ask) < ask.limit)
         books.reader.deepen('balances', ask);
-      const balances = stock.balances.filter((balance) => balance.onHand > 0);
-      balances.sort((a, b) => byPickRank(a.lot, b.lot) || a.location.rank - b.location.rank);
-      return { ...totals, lots: balances.slice(0, limit).map((balance) => balanceView(stock, balance)) };
+
+      const balances = stock.balances
+        .filter((it) => it.onHand > 0 && (allowed?.has(it.location.code) ?? true))
+        .map((balance) => ({ balance, position: positionOf(balance) }))
+        .filter(({ position }) => !after || byPosition(position, after) > 0)
+        .sort((a, b) => byPosition(a.position, b.position));
+      return {
+        ...totals,
+        lots: balances.slice(0, limit).map(({ balance }) => balanceView(stock, balance)),
+        next: balances.length > limit ? balances[limit - 1]!.position : null,
+      };
     },
   };
 }

@@ -40,7 +40,7 @@ export class Directory {
     }
     for (const [id, name, locationIds, maxHoldSeconds] of clients) {
       const codes = locationIds?.map((location) => this.locationsById.get(location)!.code) ?? null;
-      this.clients.set(name, { locations: codes, maxHoldSeconds });
+      this.clients.set(name, { locations: codes && new Set(codes), maxHoldSeconds });
       this.clientIds.set(name, id);
       this.clientNames.set(id, name);
     }

@@ -20,6 +20,7 @@ import {
   allocationRows,
   BALANCE_OF_ALLOCATION,
   type BalanceRow,
+  dateFrom,
   dayOf,
   instantFrom,
   LOT,
@@ -109,6 +110,11 @@ const UNPAID = `(a.open_until <> 'infinity')`;
 const HOLDING = `${isLive(NOW)} AND a.quantity > 0`;
 const LOSING_ORDER = `${UNPAID} DESC, a.reservation_id DESC`;
 
+const stocked = (relation: '=' | '>'): string => `
+  SELECT b.ctid, b.* FROM stockhold.balances b WHERE b.item_id = u.item AND b.lot_state IS NOT NULL
+    AND (b.expires_on, b.lot_number) ${relation} (${dateFrom('u."expiresOn"')}, u.number)
+    AND (b.location_id = ANY (u.locations::smallint[])) IS NOT FALSE`;
+
 const loadBalances = (found: BalanceRow[], hydrator: Hydrator) => found.map((row) => hydrator.balance(row));
 
 export const READS: { [K in ReadKind]: Read<K> } = {
@@ -155,9 +161,10 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   ),
 
   balances: read<'balances'>(
-    { sku: 'item', limit: 'bigint' },
-    `SELECT ${LOT_BALANCE} FROM stockhold.balances b WHERE b.item_id = u.item AND b.lot_state IS NOT NULL
-     ORDER BY b.expires_on, b.lot_number LIMIT u.limit`,
+    { sku: 'item', expiresOn: 'integer', number: 'bigint', locations: 'text', limit: 'bigint' },
+    `SELECT ${LOT_BALANCE} FROM (
+       (${stocked('=')}) UNION ALL
+       (${stocked('>')} ORDER BY b.expires_on, b.lot_number FETCH FIRST (u.limit) ROWS WITH TIES)) b`,
     (found: BalanceRow[], { limit }, hydrator) => {
       loadBalances(found, hydrator);
       return limit;
