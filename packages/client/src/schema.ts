@@ -1112,8 +1112,12 @@ export interface components {
             closed: number;
             /** @description At a location that the request left out. */
             elsewhere: number;
+            /** @description Free at a location that serves only orders which name it. */
+            keptApart: number;
             /** @description The item is paused or retired. */
             offSale: number;
+            /** @description Due to orders that a large change has still to move or cover. */
+            owed: number;
             safetyStock: number;
         };
         Shortage: {
@@ -1121,6 +1125,11 @@ export interface components {
             /** @description Where the request named one. */
             location?: string;
             lot?: string;
+            /**
+             * @description For an item that is not active.
+             * @enum {string}
+             */
+            status?: "active" | "paused" | "retired";
             requested: number;
             available: number;
             /** @description Where the item's other units are. */
@@ -1249,10 +1258,17 @@ export interface components {
             /** @description Raises the items' own minimum. */
             minShelfLifeDays?: number;
         };
+        LocationAvailability: {
+            location: string;
+            /** @description For a cart that names only this location. */
+            available: number;
+        };
         SkuAvailability: {
             sku: string;
             /** @description Null for an unknown SKU. */
             available: number | null;
+            /** @description With `byLocation`: those named, or else all that sell and that the key may name. */
+            locations?: components["schemas"]["LocationAvailability"][];
         };
         SkusAvailability: {
             data: components["schemas"]["SkuAvailability"][];
@@ -1286,8 +1302,10 @@ export interface components {
             backordered: number;
             available: number;
             unavailable: components["schemas"]["Unavailable"];
-            /** @description Every balance that is not empty, earliest expiry first. */
+            /** @description The balances that are not empty, earliest expiry first. */
             lots: components["schemas"]["Balance"][];
+            /** @description Set if there are more of `lots`. */
+            nextCursor: string | null;
         };
         AdjustedLine: {
             sku: string;
@@ -2356,6 +2374,10 @@ export interface operations {
                  *     ]
                  */
                 sku: string[];
+                /** @description As for a cart that names these locations. */
+                location?: string[];
+                /** @description Also give the figure of each location by itself. */
+                byLocation?: boolean;
             };
             header?: never;
             path?: never;
@@ -2429,8 +2451,10 @@ export interface operations {
     getStock: {
         parameters: {
             query?: {
-                /** @description List only the first so many of `lots`. The totals always cover all. */
+                /** @description List so many of `lots`, and never more than 1000. The totals always cover all. */
                 limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
             };
             header?: never;
             path: {
@@ -4339,6 +4363,10 @@ export interface operations {
                  *     ]
                  */
                 sku: string[];
+                /** @description As for a cart that names these locations. */
+                location?: string[];
+                /** @description Also give the figure of each location by itself. */
+                byLocation?: boolean;
             };
             header?: never;
             path?: never;
@@ -4479,7 +4507,7 @@ export interface Methods {
     /** What is available of each SKU by itself. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkSkus: (query: operations['checkSkus']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['SkusAvailability']>>;
     /** An item's stock by location and lot. Scopes: read, shop, warehouse, admin. */
-    getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
+    getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['Stock']>;
     /** Receive, count or write off: all lines or none. Scopes: shop, warehouse, admin. */
     adjustStock: (body: components['schemas']['Adjust'], options?: CallOptions) => Promise<Result<components['schemas']['Adjustment']>>;
     /** Move unallocated units to another location. Scopes: warehouse, admin. */
@@ -4594,7 +4622,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     returnGoods: {"method":"post","path":"/v1/reservations/{id}/returns","takes":["id","body"]},
     checkCart: {"method":"post","path":"/v1/availability","takes":["body"]},
     checkSkus: {"method":"get","path":"/v1/availability","takes":["query"]},
-    getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"]},
+    getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"],"gives":"page"},
     adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
     transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},
     listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},
