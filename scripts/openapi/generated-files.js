@@ -21,9 +21,10 @@ function argumentsOf(path, { operationId, parameters, requestBody }) {
   return list;
 }
 
-const typeOf = ({ $ref }) => `components['schemas']['${$ref.split('/').at(-1)}']`;
+const nameIn = ({ $ref }) => $ref.split('/').at(-1);
+const typeOf = (schema) => `components['schemas']['${nameIn(schema)}']`;
 
-function answerOf({ operationId, parameters, responses }) {
+function answerOf({ operationId, parameters, responses }, { schemas }) {
   const [status, { content }] = Object.entries(responses)[0];
   if (!content) return { type: 'Promise<Result<undefined>>' };
   const schema = content[JSON_TYPE]?.schema;
@@ -31,20 +32,21 @@ function answerOf({ operationId, parameters, responses }) {
   const type = schema.$ref
     ? typeOf(schema)
     : `operations['${operationId}']['responses'][${status}]['content']['${JSON_TYPE}']`;
-  return parameters.some(({ name }) => name === 'cursor')
+  const { properties } = schema.$ref ? schemas[nameIn(schema)] : schema;
+  return properties?.data && parameters.some(({ name }) => name === 'cursor')
     ? { kind: 'page', type: `Listing<${type}>` }
     : { type: `Promise<Result<${type}>>` };
 }
 
 /** The client's methods as types, and the table from which it makes them. */
-function methodsOf({ paths }) {
+function methodsOf({ paths, components }) {
   const methods = [];
   const routes = [];
   for (const [path, operations] of Object.entries(paths)) {
     for (const [method, operation] of Object.entries(operations)) {
       const { operationId, summary, description = '' } = operation;
       const list = argumentsOf(path, operation);
-      const answer = answerOf(operation);
+      const answer = answerOf(operation, components);
       const declared = list.map(
         ({ name, type }, at) => `${name}${list.slice(at).some((it) => it.required) ? '' : '?'}: ${type}, `,
       );

@@ -118,7 +118,7 @@ function decideAll(
     try {
       const { mark } = books.journal;
       const moved = books.movements.length;
-      const outcome = outcomeOf(decide(books, task.command, client));
+      const outcome = outcomeOf(decide(books, task.command, client, task.sender.scope));
       outcomes.push(outcome);
       task.weight = Math.max(task.weight, books.movements.length - moved);
       const blocker = lockedRows.size > 0 && blockerAmong(books.journal.changed(mark), lockedRows);

@@ -4507,7 +4507,7 @@ export interface Methods {
     /** What is available of each SKU by itself. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkSkus: (query: operations['checkSkus']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['SkusAvailability']>>;
     /** An item's stock by location and lot. Scopes: read, shop, warehouse, admin. */
-    getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Listing<components['schemas']['Stock']>;
+    getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
     /** Receive, count or write off: all lines or none. Scopes: shop, warehouse, admin. */
     adjustStock: (body: components['schemas']['Adjust'], options?: CallOptions) => Promise<Result<components['schemas']['Adjustment']>>;
     /** Move unallocated units to another location. Scopes: warehouse, admin. */
@@ -4622,7 +4622,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     returnGoods: {"method":"post","path":"/v1/reservations/{id}/returns","takes":["id","body"]},
     checkCart: {"method":"post","path":"/v1/availability","takes":["body"]},
     checkSkus: {"method":"get","path":"/v1/availability","takes":["query"]},
-    getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"],"gives":"page"},
+    getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"]},
     adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
     transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},
     listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},

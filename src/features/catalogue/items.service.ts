@@ -53,7 +53,7 @@ export class ItemsService implements OnModuleDestroy {
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
     const skus = await findSkus(this.database.manager, { words, attention, after, count: limit + 1 });
     const { data, nextCursor } = pageOf(skus, limit, (sku) => [sku]);
-    return { data: await this.engine.result(readItems(data)), nextCursor };
+    return { data: await this.engine.result(readItems(data), caller), nextCursor };
   }
 
   /** Waits by asking again, so that no connection or lock is held meanwhile. `isGone` tells when the caller has left. */

@@ -48,7 +48,7 @@ export class ReservationsService {
   }
 
   checkSkus(query: SkusQuery, caller: Caller) {
-    return this.engine.run(skuAvailability(query), caller);
+    return this.engine.runOnStandby(skuAvailability(query), caller);
   }
 
   reserve(request: ReserveDto, caller: Caller) {
