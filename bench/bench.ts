@@ -5,6 +5,20 @@ import { Server } from './server.js';
 /** The parts of the checkout section. */
 export const LOADS = ['hot', 'carts', 'baskets', 'disk', 'far', 'single'] as const;
 
+/** The parts of the neighbours section. */
+export const CASES = [
+  'serials',
+  'refused-carts',
+  'large-orders',
+  'deep-orders',
+  'recall',
+  'midnight',
+  'locked-row',
+  'locations',
+  'downloads',
+  'audits',
+] as const;
+
 export interface Options {
   /** The length of one timed run. */
   seconds: number;
@@ -13,6 +27,7 @@ export interface Options {
   /** Shrinks the history, for a quick look. */
   scale: number;
   loads: (typeof LOADS)[number][];
+  cases: (typeof CASES)[number][];
   /** Leaves the rivals out. */
   alone?: true;
   /** The folder for CPU profiles of Stockhold's processes. */

@@ -6,7 +6,7 @@ import { cartOfThree, catalogue, HOT, hotCart, race, skuOf } from './race.js';
 const SKUS = 10_000;
 
 export default async function history(bench: Bench): Promise<void> {
-  const { items, reservations } = sizeOf(bench);
+  const { items, reservations } = sizeOf(bench.options.scale);
   const holds = 100_000 * bench.options.scale;
   const url = await upgradedPast(bench);
   const [full, empty] = [await bench.product(url), await bench.product(await bench.database())];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { postmasterPid } from '../src/hosts/cluster/postmaster.js';
 import { openPrivateCluster } from '../src/hosts/cluster/private-cluster.js';
-import { Bench, LOADS, type Options } from './bench.js';
+import { Bench, CASES, LOADS, type Options } from './bench.js';
 
 /** Each is `<name>.bench.ts`, whose default export takes a `Bench`. */
 const SECTIONS = [
@@ -13,6 +13,7 @@ const SECTIONS = [
   'lots',
   'events',
   'overload',
+  'neighbours',
   'imports',
   'migration',
   'history',
@@ -28,6 +29,7 @@ const command = new Command('npm run bench --')
   .option('--rounds <n>', 'alternating runs, of which the median counts', Number, 3)
   .option('--scale <share>', 'of the history to write, such as 0.1', Number, 1)
   .addOption(new Option('--loads <names...>', 'of the checkout section').choices(LOADS).default(LOADS))
+  .addOption(new Option('--cases <names...>', 'of the neighbours section').choices(CASES).default(CASES))
   .option('--alone', 'leave the rivals out of the checkout section')
   .option('--profile <folder>', "write CPU profiles of Stockhold's processes there")
   .option('--data <folder>', 'keep the cluster there, so that a later run can use the history of this one')
