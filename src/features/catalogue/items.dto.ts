@@ -27,6 +27,13 @@ class CustomerLimitDto {
   @Whole(1, LIMITS.shelfLifeDays) days!: number;
 }
 
+const Gtin = () => Check('must be 8, 12, 13 or 14 digits ending in the right check digit', isGtin);
+
+class BarcodeDto {
+  @Str() @Gtin() gtin!: string;
+  @Quantity() @About('Units in the pack that bears it.') quantity!: number;
+}
+
 class ComponentDto {
   @Name() sku!: string;
   @Whole(1, LIMITS.componentQuantity) quantity!: number;
@@ -48,8 +55,14 @@ export class ItemEditDto {
   @Optional()
   @Nullable()
   @Str()
-  @Check('must be 8, 12, 13 or 14 digits ending in the right check digit', isGtin)
+  @Gtin()
   gtin?: string | null;
+
+  @Optional()
+  @Nullable()
+  @List(BarcodeDto, 0, LIMITS.barcodes)
+  @About("All its further barcodes, such as a case's.")
+  barcodes?: BarcodeDto[] | null;
 
   @Optional() @Whole(0, LIMITS.shelfLifeDays) minShelfLifeDays?: number;
 
@@ -87,6 +100,7 @@ export class ItemDto implements ItemView {
   @Nullable() @Str() name!: string | null;
   @OneOf(TRACKINGS) tracking!: Tracking;
   @Nullable() @Str() gtin!: string | null;
+  @List(BarcodeDto) barcodes!: BarcodeDto[];
   @Whole() minShelfLifeDays!: number;
   @Whole() safetyStock!: number;
   @Nullable() @Whole() lowStockThreshold!: number | null;

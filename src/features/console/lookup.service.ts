@@ -1,15 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { quoted, Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
-import { type ItemLabel, labelsByGtin, labelsBySku } from '../../store/items.js';
+import { labelsByGtin } from '../../store/barcodes.js';
+import { type ItemLabel, labelsBySku } from '../../store/items.js';
 import { normalised } from '../../platform/validation/validator.js';
 import { withoutSymbology } from '../stock/barcode-elements.js';
-import { type Barcode, itemOf, readBarcode, trackedBy } from '../stock/barcode.js';
+import { packOf, readBarcode } from '../stock/barcode.js';
+import type { Pack } from '../stock/packs.js';
 import type { ItemNamesDto, ScanDto } from './lookup.dto.js';
 
-function scanOf({ sku, name, tracking }: ItemLabel, barcode: Partial<Barcode> = {}): ScanDto {
-  const { lot = null, batch = null, expiresOn = null } = trackedBy(tracking, barcode);
-  return { sku, name, tracking, lot, batch, expiresOn, quantity: barcode.count ?? 1 };
+function scanOf(pack: ItemLabel & Partial<Pack>): ScanDto {
+  const { sku, name, tracking, lot = null, batch = null, expiresOn = null, units = 1 } = pack;
+  return { sku, name, tracking, lot, batch, expiresOn, quantity: units };
 }
 
 @Injectable()
@@ -29,8 +31,8 @@ export class LookupService {
       const asBarcode = /^([\]\d(\p{Cc}]|https?:)/iu.test(code) ? `, and as a barcode it ${barcode}` : '';
       return new Refusal('unknown_sku', `No item has the SKU ${quoted(code)}${asBarcode}.`);
     }
-    const item = itemOf(barcode, await labelsByGtin(manager, barcode.gtins));
-    return item instanceof Refusal ? item : scanOf(item, barcode);
+    const pack = packOf(barcode, await labelsByGtin(manager, barcode.gtins));
+    return pack instanceof Refusal ? pack : scanOf(pack);
   }
 
   async names(skus: string[]): Promise<ItemNamesDto> {

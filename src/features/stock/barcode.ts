@@ -1,7 +1,8 @@
 import { dayOf } from '../../dates.js';
-import { gtin14 } from '../../inventory/commands/put-item.js';
+import { gtin14 } from '../../inventory/barcodes.js';
 import type { Tracking } from '../../inventory/records.js';
 import { quoted, Refusal } from '../../refusal.js';
+import type { PackLabel } from '../../store/barcodes.js';
 import { elementsOf } from './barcode-elements.js';
 import { isGtin } from './gtin.js';
 
@@ -13,6 +14,8 @@ export interface Barcode {
   expiresOn?: string;
   /** Units in the pack. */
   count?: number;
+  /** The GTIN is that of the contents, and `count` says how many of those there are. */
+  ofContents?: true;
 }
 
 /** Up to 20 characters of printable ASCII. A longer one has swallowed the next field. */
@@ -62,28 +65,31 @@ export function readBarcode(scanned: string): Barcode | string {
   if (!own && count === undefined) return 'names its contents (02) and not their count (37)';
   if (count !== undefined && !COUNT.test(count))
     return `has a count, ${count}, that is not from 1 to 99999999; ${DROPPED_SEPARATOR}`;
-  return { gtins: [...new Set(gtins)], lot, serial, expiresOn, count: count ? Number(count) : undefined };
+  return { gtins: [...new Set(gtins)], lot, serial, expiresOn, count: count ? Number(count) : undefined, ofContents: own ? undefined : true };
 }
 
-/** The one item that the barcode names. `items` is by GTIN of 14 digits. */
-export function itemOf<Item extends { sku: string }>(
-  { gtins }: Barcode,
-  items: ReadonlyMap<string, Item>,
-): Item | Refusal {
-  const [item, other] = gtins.flatMap((gtin) => items.get(gtin) ?? []);
-  if (!item)
+/** The one item that the barcode names, and what it says of the pack. `labels` is by GTIN of 14 digits. */
+export function packOf(barcode: Barcode, labels: ReadonlyMap<string, PackLabel>) {
+  const { gtins, count, ofContents } = barcode;
+  const [label, other] = gtins.flatMap((gtin) => labels.get(gtin) ?? []);
+  if (!label)
     return new Refusal('unknown_sku', `No item has the GTIN ${gtins.join(' or ')}.`, { gtin: gtins[0] });
-  if (!other) return item;
-  return new Refusal(
-    'unknown_sku',
-    `The barcode is ${quoted(item.sku)} as an EAN-8 and ${quoted(other.sku)} as a UPC-E. Give the SKU.`,
-  );
+  const { sku, name, tracking, quantity } = label;
+  if (other && (other.sku !== sku || other.quantity !== quantity)) {
+    return new Refusal(
+      'unknown_sku',
+      `The barcode is ${quoted(sku)} as an EAN-8 and ${quoted(other.sku)} as a UPC-E. Give the SKU.`,
+    );
+  }
+  // A case that prints its own count says what is in it, not how many cases there are.
+  const units = ofContents ? count! * quantity : (count ?? quantity);
+  return { sku, name, tracking, units, ...trackedBy(tracking, barcode) };
 }
 
 /** What the barcode says that an item of this tracking keeps. A serial number takes the place of the lot. */
-export function trackedBy(
+function trackedBy(
   tracking: Tracking,
-  { lot, serial, expiresOn }: Partial<Barcode>,
+  { lot, serial, expiresOn }: Barcode,
 ): { lot?: string; batch?: string; expiresOn?: string } {
   if (tracking === 'none') return {};
   return tracking === 'lot' ? { lot, expiresOn } : { lot: serial, batch: lot, expiresOn };

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { gtinsOf, takeBarcodes } from '../barcodes.js';
 import type { Books } from '../books.js';
 import { merged } from '../cart.js';
 import { totalsOf } from '../totals.js';
@@ -21,15 +23,13 @@ export function itemView(item: Item, now: number) {
   return {
     sku: item.sku,
     ...(Object.fromEntries(SETTINGS.map((name) => [name, item[name]])) as ItemSettings),
+    barcodes: item.barcodes ?? [],
     lease: lease && { owner: lease.owner, expiresAt: instantOf(lease.expiresAt) },
   };
 }
 
 export const noSuchItem = (sku: string): Refusal =>
   new Refusal('not_found', `No item has the SKU ${quoted(sku)}.`);
-
-/** Scanners give a GTIN as 14 digits however it was typed. */
-export const gtin14 = (gtin: string): string => gtin.padStart(14, '0');
 
 /** Adds an item with default settings. The SKU must be free. */
 export function addItem(
@@ -48,14 +48,31 @@ export function putItem(sku: string, edit: ItemEdit, leaseToken?: string): Comma
   return {
     lane: 'backoffice',
     lines: [{ sku }, ...(edit.components ?? [])],
-    decide(books) {
-      const known = books.findStock(sku);
-      const view =
-        (known && refuseLeased(books, known.item, leaseToken)) ??
-        apply(books, known ?? addItem(books, sku), edit);
-      return known || view instanceof Refusal ? view : new Created(view);
-    },
+    decide: (books) => setItem(books, sku, edit, leaseToken),
   };
+}
+
+/** Makes or changes the item. After a refusal, the caller undoes what it has changed. */
+export function setItem(
+  books: Books,
+  sku: string,
+  edit: ItemEdit,
+  leaseToken?: string,
+): ItemView | Created<ItemView> | Refusal {
+  const known = books.findStock(sku);
+  if (!known) {
+    const made = apply(books, addItem(books, sku), edit);
+    return made instanceof Refusal ? made : new Created(made);
+  }
+  const before = itemView(known.item, books.now);
+  const after = refuseLeased(books, known.item, leaseToken) ?? apply(books, known, edit);
+  if (!(after instanceof Refusal)) announceItem(books, before, after);
+  return after;
+}
+
+export function announceItem(books: Books, before: ItemView, after: ItemView): void {
+  if (isDeepStrictEqual(before, after)) return;
+  books.emit('item.changed', { sku: after.sku, client: books.client, before, after });
 }
 
 export function createItem(edit: ItemEdit): Command<ItemView> {
@@ -78,8 +95,12 @@ function apply(books: Books, stock: Stock, request: ItemEdit): ItemView | Refusa
     const parts = [...merged(edit.components)].map(([sku, quantity]) => ({ sku, quantity }));
     edit.components = parts.length > 0 ? parts : null;
   }
+  if (edit.barcodes?.length === 0) edit.barcodes = null;
+  const { gtin = item.gtin, barcodes = item.barcodes } = edit;
   const refusal =
-    refuseRestocking(books, stock, edit) ?? refuseKit(books, stock, edit) ?? refuseGtin(books, item, edit);
+    refuseRestocking(books, stock, edit) ??
+    refuseKit(books, stock, edit) ??
+    takeBarcodes(books, item, gtinsOf({ gtin, barcodes }));
   if (refusal) return refusal;
   books.journal.update(item, edit);
   settle(books, stock);
@@ -122,18 +143,4 @@ function refuseKit(books: Books, { item, sku }: Stock, edit: ItemEdit): Refusal 
   return user === undefined
     ? null
     : invalidField('components', `must be empty: this item is part of kit ${quoted(user)}`);
-}
-
-function refuseGtin(books: Books, item: Item, { gtin }: ItemEdit): Refusal | null {
-  if (!gtin) return null;
-  const code = gtin14(gtin);
-  const has = (other: Stock | null) => other && other.item !== item && gtin14(other.item.gtin ?? '') === code;
-  // An owner that this batch has loaded is judged as it is now, not as it was stored.
-  const stored = books.reader.get('gtinOwner', { gtin: code });
-  const owner =
-    [...books.stocks.values()].find(has)?.sku ??
-    (stored !== null && !books.stocks.get(stored) ? stored : null);
-  return owner === null
-    ? null
-    : new Refusal('invalid_state', `GTIN ${gtin} already belongs to ${quoted(owner)}.`, { sku: owner });
 }

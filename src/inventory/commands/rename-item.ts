@@ -2,7 +2,7 @@ import { invalidField, quoted, Refusal } from '../../refusal.js';
 import type { Command } from '../command.js';
 import { refuseLeased } from '../lease.js';
 import { isUsableName, UNUSABLE_NAME } from '../look-alike.js';
-import { itemView, type ItemView, noSuchItem } from './put-item.js';
+import { announceItem, itemView, type ItemView, noSuchItem } from './put-item.js';
 
 /** Every other record refers to the item by its id, so this changes one row. */
 export function renameItem(sku: string, to: string, leaseToken?: string): Command<ItemView> {
@@ -23,7 +23,7 @@ export function renameItem(sku: string, to: string, leaseToken?: string): Comman
       books.journal.update(item, { sku: to });
       books.journal.append(books.renames, { sku: null, oldName: sku, newName: to });
       const after = itemView(item, books.now);
-      books.emit('item.changed', { sku: to, client: books.client, before, after });
+      announceItem(books, before, after);
       return after;
     },
   };
