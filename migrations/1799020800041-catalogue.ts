@@ -31,18 +31,6 @@ CREATE TRIGGER new_barcodes BEFORE INSERT ON stockhold.items FOR EACH ROW
 CREATE TRIGGER changed_barcodes BEFORE UPDATE ON stockhold.items FOR EACH ROW
   WHEN (NEW.gtin IS DISTINCT FROM OLD.gtin OR NEW.barcodes IS DISTINCT FROM OLD.barcodes)
   EXECUTE FUNCTION stockhold.list_barcodes();
-
--- Of serial numbers. A lot's status is the one in force; its own is kept apart only while its batch's is stricter.
-CREATE TABLE stockhold.batches (
-  item_id integer NOT NULL,
-  look_alike_key text COLLATE "C" NOT NULL,
-  code text COLLATE "C" NOT NULL,
-  status text NOT NULL,
-  note text,
-  PRIMARY KEY (item_id, look_alike_key, code)
-);
-ALTER TABLE stockhold.lots ADD own_status text;
-CREATE INDEX lots_by_batch ON stockhold.lots (batch) WHERE batch IS NOT NULL;
 `;
 
 export class Catalogue1799020800041 implements MigrationInterface {
@@ -53,10 +41,8 @@ export class Catalogue1799020800041 implements MigrationInterface {
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
       DROP FUNCTION stockhold.list_barcodes CASCADE;
-      DROP TABLE stockhold.barcodes, stockhold.batches;
-      DROP INDEX stockhold.lots_by_batch;
+      DROP TABLE stockhold.barcodes;
       ALTER TABLE stockhold.items DROP barcodes;
-      ALTER TABLE stockhold.lots DROP own_status;
       CREATE UNIQUE INDEX items_gtin ON stockhold.items (lpad(gtin, 14, '0')) WHERE gtin IS NOT NULL`);
   }
 }

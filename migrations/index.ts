@@ -6,6 +6,7 @@ import { ServerSettings1799020800010 } from './1799020800010-server-settings.js'
 import { WebhookBacklog1799020800012 } from './1799020800012-webhook-backlog.js';
 import { ImportCauses1799020800020 } from './1799020800020-import-causes.js';
 import { Store1799020800030 } from './1799020800030-store.js';
+import { Catalogue1799020800041 } from './1799020800041-catalogue.js';
 import { Customers1799020800040 } from './1799020800040-customers.js';
 import { Reports1799020800042 } from './1799020800042-reports.js';
 
@@ -18,6 +19,7 @@ export const MIGRATIONS = [
   WebhookBacklog1799020800012,
   ImportCauses1799020800020,
   Store1799020800030,
+  Catalogue1799020800041,
   Customers1799020800040,
   Reports1799020800042,
 ];

@@ -5,6 +5,7 @@ import type {
   Client,
   DomainEvent,
   EventType,
+  Item,
   Location,
   Lot,
   Movement,
@@ -19,6 +20,9 @@ export const SYSTEM = 'system';
 
 const UNRESTRICTED: Client = { locations: null, maxHoldSeconds: null };
 
+export const unknownLocation = (code: string): Refusal =>
+  new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code });
+
 /** The state that one batch decides against, and the changes that it has decided on. */
 export class Books {
   readonly journal = new Journal();
@@ -28,6 +32,8 @@ export class Books {
   readonly reservations = new Map<string, Reservation | null>();
   /** References taken in this batch. */
   readonly references = new Map<string, Reservation>();
+  /** Barcodes taken in this batch, as 14 digits. */
+  readonly barcodes = new Map<string, Item>();
   readonly movements: Movement[] = [];
   readonly renames: Rename[] = [];
   readonly events: DomainEvent[] = [];
@@ -80,8 +86,7 @@ export class Books {
   /** One that the sender names, and may. */
   namedLocation(code: string): Location | Refusal {
     const location = this.locations.get(code);
-    if (!location)
-      return new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code });
+    if (!location) return unknownLocation(code);
     return this.mayName(location) ? location : this.notTheirs(code);
   }
 

@@ -105,6 +105,8 @@ export const DEFAULT_SETTINGS = {
   name: null as string | null,
   tracking: 'none' as Tracking,
   gtin: null as string | null,
+  /** Further ones, each with the units in its pack. */
+  barcodes: null as { gtin: string; quantity: number }[] | null,
   minShelfLifeDays: 0,
   safetyStock: 0,
   lowStockThreshold: null as number | null,

@@ -5,7 +5,10 @@ import type { ItemLabel } from './items.js';
 export type PackLabel = ItemLabel & { quantity: number };
 
 /** By GTINs of 14 digits. */
-export async function labelsByGtin(database: EntityManager, gtins: string[]): Promise<Map<string, PackLabel>> {
+export async function labelsByGtin(
+  database: EntityManager,
+  gtins: string[],
+): Promise<Map<string, PackLabel>> {
   if (gtins.length === 0) return new Map();
   const packs = await database.query<(PackLabel & { gtin: string })[]>(
     `SELECT i.sku, i.name, i.tracking, code.quantity, code.gtin

@@ -67,6 +67,7 @@ export class ItemEntity {
   @Field('text', NAME, { select: false }) search!: string;
   @Field('text') tracking!: Tracking;
   @Field('text', NAME, OPTIONAL) gtin!: string | null;
+  @Field('jsonb', OPTIONAL) barcodes!: ItemSettings['barcodes'];
   @Field('integer') minShelfLifeDays!: number;
   @Field('bigint') safetyStock!: number;
   @Field('bigint', OPTIONAL) lowStockThreshold!: number | null;

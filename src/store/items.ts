@@ -55,17 +55,3 @@ export type ItemLabel = Pick<Item, 'sku' | 'name' | 'tracking'>;
 
 export const labelsBySku = (database: EntityManager, skus: string[]): Promise<ItemLabel[]> =>
   database.query('SELECT sku, name, tracking FROM stockhold.items WHERE sku = ANY ($1)', [skus]);
-
-/** By GTINs of 14 digits. */
-export async function labelsByGtin(
-  database: EntityManager,
-  gtins: string[],
-): Promise<Map<string, ItemLabel>> {
-  if (gtins.length === 0) return new Map();
-  const items = await database.query<(ItemLabel & { gtin: string })[]>(
-    `SELECT sku, name, tracking, lpad(gtin, 14, '0') AS gtin FROM stockhold.items
-     WHERE gtin IS NOT NULL AND lpad(gtin, 14, '0') = ANY ($1)`,
-    [gtins],
-  );
-  return new Map(items.map((item) => [item.gtin, item]));
-}

@@ -1,4 +1,4 @@
-import { type EntityManager, MoreThan } from 'typeorm';
+import { type EntityManager, In, MoreThan } from 'typeorm';
 import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
 import { LocationEntity } from './entities.js';
 import { lotOf, today } from './predicates.js';
@@ -31,14 +31,14 @@ export async function addLocation(transaction: EntityManager, settings: Location
   await transaction.insert(LocationEntity, { ...settings, id });
 }
 
-/** With `review`, its stock is due to pass through the engine. */
-export async function changeLocation(
-  transaction: EntityManager,
-  settings: LocationSettings,
-  review: boolean,
-): Promise<void> {
-  const due = review && { reviewedOn: null, revision: () => 'revision + 1' };
-  await transaction.update(LocationEntity, { code: settings.code }, { ...settings, ...due });
+export async function changeLocation(transaction: EntityManager, settings: LocationSettings): Promise<void> {
+  await transaction.update(LocationEntity, { code: settings.code }, settings);
+}
+
+/** Their stock is due to pass through the engine. */
+export async function markForReview(transaction: EntityManager, codes: string[]): Promise<void> {
+  const due = { reviewedOn: null, revision: () => 'revision + 1' };
+  await transaction.update(LocationEntity, { code: In(codes) }, due);
 }
 
 const DUE = `

@@ -506,6 +506,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/clients": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List clients with their settings
+         * @description Scopes: admin.
+         */
+        get: operations["listClients"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/clients/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change the settings given, for all of a client's keys
+         * @description Scopes: admin.
+         */
+        put: operations["putClient"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/clients/{name}/expire-holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End all of a client's unpaid holds
+         * @description Scopes: admin.
+         */
+        post: operations["expireHolds"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/exports/stock.csv": {
         parameters: {
             query?: never;
@@ -1465,6 +1525,11 @@ export interface components {
             quantity: number;
             days: number;
         };
+        Barcode: {
+            gtin: string;
+            /** @description Units in the pack that bears it. */
+            quantity: number;
+        };
         Component: {
             sku: string;
             quantity: number;
@@ -1498,6 +1563,7 @@ export interface components {
             /** @enum {string} */
             tracking: "none" | "lot" | "serial";
             gtin: string | null;
+            barcodes: components["schemas"]["Barcode"][];
             minShelfLifeDays: number;
             safetyStock: number;
             lowStockThreshold: number | null;
@@ -1516,6 +1582,7 @@ export interface components {
             /** @enum {string} */
             tracking: "none" | "lot" | "serial";
             gtin: string | null;
+            barcodes: components["schemas"]["Barcode"][];
             minShelfLifeDays: number;
             safetyStock: number;
             lowStockThreshold: number | null;
@@ -1539,6 +1606,8 @@ export interface components {
              */
             tracking?: "none" | "lot" | "serial";
             gtin?: string | null;
+            /** @description All its further barcodes, such as a case's. */
+            barcodes?: components["schemas"]["Barcode"][] | null;
             minShelfLifeDays?: number;
             /** @description Kept from new carts. */
             safetyStock?: number;
@@ -1585,6 +1654,21 @@ export interface components {
             sellable?: boolean;
             /** @description It serves only orders whose `locations` name it. */
             onlyWhenNamed?: boolean;
+        };
+        Client: {
+            name: string;
+            locations: string[] | null;
+            maxHoldSeconds: number | null;
+        };
+        ClientEdit: {
+            /** @description The only ones where its keys see, sell and change stock. Null lifts the limit. */
+            locations?: string[] | null;
+            /** @description The longest that one of its holds may last. Null lifts the limit. */
+            maxHoldSeconds?: number | null;
+        };
+        ExpiredHolds: {
+            /** @description Holds that this call ended. */
+            expired: number;
         };
         ImportColumn: {
             heading: string;
@@ -3299,6 +3383,121 @@ export interface operations {
             };
         };
     };
+    listClients: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Client"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putClient: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["ClientEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Client"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    expireHolds: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExpiredHolds"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     exportStock: {
         parameters: {
             query?: {
@@ -4544,6 +4743,12 @@ export interface Methods {
     listLocations: (query?: operations['listLocations']['parameters']['query'], options?: CallOptions) => Listing<operations['listLocations']['responses'][200]['content']['application/json']>;
     /** Create a location, or change the fields given. Scopes: shop, admin. */
     putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Location']>>;
+    /** List clients with their settings. Scopes: admin. */
+    listClients: (query?: operations['listClients']['parameters']['query'], options?: CallOptions) => Listing<operations['listClients']['responses'][200]['content']['application/json']>;
+    /** Change the settings given, for all of a client's keys. Scopes: admin. */
+    putClient: (name: string, body?: components['schemas']['ClientEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Client']>>;
+    /** End all of a client's unpaid holds. Scopes: admin. */
+    expireHolds: (name: string, options?: CallOptions) => Promise<Result<components['schemas']['ExpiredHolds']>>;
     /** On hand by location and lot, in a file that can be imported. Scopes: read, warehouse, admin. */
     exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** The ledger, newest first. Scopes: read, warehouse, admin. */
@@ -4641,6 +4846,9 @@ export const ROUTES: Record<keyof Methods, Route> = {
     endLease: {"method":"delete","path":"/v1/items/{sku}/lease","takes":["sku","query"]},
     listLocations: {"method":"get","path":"/v1/locations","takes":["query"],"gives":"page"},
     putLocation: {"method":"put","path":"/v1/locations/{code}","takes":["code","body"]},
+    listClients: {"method":"get","path":"/v1/clients","takes":["query"],"gives":"page"},
+    putClient: {"method":"put","path":"/v1/clients/{name}","takes":["name","body"]},
+    expireHolds: {"method":"post","path":"/v1/clients/{name}/expire-holds","takes":["name"]},
     exportStock: {"method":"get","path":"/v1/exports/stock.csv","takes":["query"],"gives":"file"},
     exportMovements: {"method":"get","path":"/v1/exports/movements.csv","takes":["query"],"gives":"file"},
     exportTrace: {"method":"get","path":"/v1/exports/trace.csv","takes":["query"],"gives":"file"},

@@ -1,11 +1,9 @@
-import { NotEquals } from 'class-validator';
-import { SYSTEM } from '../../inventory/books.js';
 import { type Scope, SCOPES } from '../../platform/http/route.js';
-import { About, Instant, Name, Nullable, OneOf, Str, Uuid } from '../../platform/validation/fields.js';
+import { About, Instant, Nullable, OneOf, Str, Uuid } from '../../platform/validation/fields.js';
+import { ClientName } from '../catalogue/clients.dto.js';
 
 export class NewKeyDto {
-  @Name()
-  @NotEquals(SYSTEM, { message: `must not be "${SYSTEM}", which is the ledger's name for sweeps` })
+  @ClientName()
   @About('Keys of one client share its reservations and idempotency keys.')
   client!: string;
 

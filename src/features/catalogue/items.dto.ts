@@ -60,7 +60,7 @@ export class ItemEditDto {
 
   @Optional()
   @Nullable()
-  @List(BarcodeDto, 0, LIMITS.barcodes)
+  @List(BarcodeDto, 0, 20)
   @About("All its further barcodes, such as a case's.")
   barcodes?: BarcodeDto[] | null;
 

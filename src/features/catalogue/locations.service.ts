@@ -9,13 +9,21 @@ import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Database } from '../../platform/database/database.js';
 import { knownZone } from '../../platform/database/time-zones.js';
-import { addLocation, changeLocation, findLocations, lockLocations } from '../../store/locations.js';
+import {
+  addLocation,
+  changeLocation,
+  findLocations,
+  lockLocations,
+  markForReview,
+} from '../../store/locations.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
+import { announceEdit } from './announce-edit.js';
 import type { LocationDto, LocationEditDto } from './locations.dto.js';
 
 const NEW_PRIORITY = 100;
+const AFFECT_STOCK = ['sellable', 'onlyWhenNamed', 'timeZone'] as const;
 
 @Injectable()
 export class LocationsService {
@@ -46,7 +54,7 @@ async function save(
   manager: EntityManager,
   code: string,
   edit: LocationEditDto,
-  { scope }: Caller,
+  { client, scope }: Caller,
 ): Promise<Outcome<LocationDto>> {
   if (code === QUARANTINE_LOCATION && edit.sellable) {
     return invalidField('sellable', 'must stay false for quarantine, where returned tracked goods go');
@@ -75,12 +83,9 @@ async function save(
       'forbidden',
       'A shop key may create a location and change its name, but nothing else of it.',
     );
-  if (!before) await addLocation(manager, location);
-  else
-    await changeLocation(
-      manager,
-      location,
-      before.sellable !== location.sellable || before.timeZone !== location.timeZone,
-    );
+  await (before ? changeLocation : addLocation)(manager, location);
+  if (before && AFFECT_STOCK.some((field) => before[field] !== location[field]))
+    await markForReview(manager, [code]);
+  if (before) await announceEdit(manager, 'location.changed', { code, client, before, after: location });
   return new Answer(JSON.stringify(location), !before);
 }

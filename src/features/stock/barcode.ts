@@ -65,7 +65,14 @@ export function readBarcode(scanned: string): Barcode | string {
   if (!own && count === undefined) return 'names its contents (02) and not their count (37)';
   if (count !== undefined && !COUNT.test(count))
     return `has a count, ${count}, that is not from 1 to 99999999; ${DROPPED_SEPARATOR}`;
-  return { gtins: [...new Set(gtins)], lot, serial, expiresOn, count: count ? Number(count) : undefined, ofContents: own ? undefined : true };
+  return {
+    gtins: [...new Set(gtins)],
+    lot,
+    serial,
+    expiresOn,
+    count: count ? Number(count) : undefined,
+    ofContents: own ? undefined : true,
+  };
 }
 
 /** The one item that the barcode names, and what it says of the pack. `labels` is by GTIN of 14 digits. */

@@ -1,3 +1,4 @@
+import { gtinsOf } from '../../inventory/barcodes.js';
 import { isPaid, missingOf } from '../../inventory/claims.js';
 import { lookAlikeKey } from '../../inventory/look-alike.js';
 import type {
@@ -46,7 +47,7 @@ const placeOf = <T>(of: (record: T) => Balance) => ({
 const nullIfNought = <T>(of: (record: T) => number) => ({ of, sql: (sent: string) => `nullif(${sent}, 0)` });
 
 const item: Sources<ItemEntity, Item> = {
-  search: (it) => `${it.sku} ${it.name ?? ''} ${it.gtin ?? ''}`.toLowerCase().replaceAll('\n', ' '),
+  search: (it) => `${it.sku} ${it.name ?? ''} ${gtinsOf(it).join(' ')}`.toLowerCase().replaceAll('\n', ' '),
   components: (it, context) => it.components && context.recipe(it.components),
 };
 export const NEW_ITEMS = insert(ItemEntity, item);
