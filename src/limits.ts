@@ -17,6 +17,8 @@ export const LIMITS = {
   bodyBytes: 2 * 1024 * 1024,
   /** From creation, however often it is extended, so that a cart cannot keep stock for ever. */
   holdSeconds: 7 * 24 * 3600,
+  /** How far a till's clock may run ahead. Counts go by it, so one that is further out has to be told. */
+  clockLeadSeconds: 30,
   shelfLifeDays: 36_500,
   /** Every batch reads every location. */
   locations: 1_000,

@@ -9,6 +9,7 @@ import { ExpiryModule } from './expiry/expiry.module.js';
 import { ExportsModule } from './exports/exports.module.js';
 import { ImportsModule } from './imports/imports.module.js';
 import { ReservationsModule } from './reservations/reservations.module.js';
+import { SalesModule } from './sales/sales.module.js';
 import { RetentionModule } from './retention/retention.module.js';
 import { StockModule } from './stock/stock.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
@@ -16,6 +17,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
 const PARTS = [
   EngineModule,
   ReservationsModule,
+  SalesModule,
   StockModule,
   CatalogueModule,
   ExpiryModule,

@@ -1,9 +1,17 @@
 import type { Books } from './books.js';
 import { demandOf, drawFrom, kitOf, kitsOf, owedOf, partsOf } from './cart.js';
-import { addMissing, allocate, claimKey, claimsByKey, newClaim } from './claims.js';
+import { addMissing, allocate, claimKey, claimsByKey, looseFirst, newClaim } from './claims.js';
 import { requireNoOverdue } from './overdue.js';
 import { gather } from './reader.js';
-import type { Balance, Location, MovementKind, Reservation, ReservationLine, Terms } from './records.js';
+import type {
+  Balance,
+  Claim,
+  Location,
+  MovementKind,
+  Reservation,
+  ReservationLine,
+  Terms,
+} from './records.js';
 import { quoted } from '../refusal.js';
 import { availableUpTo, freeUpTo, locationsFor, pick, spareOf } from './sellable.js';
 import type { Stock } from './stock.js';
@@ -87,13 +95,19 @@ function sourcesOf(books: Books, offers: Offer[], terms: Terms): Location[] {
 }
 
 /** Sets aside what the offers have in stock for the reservation's lines, and backorders the rest. */
-export function place(books: Books, reservation: Reservation, offers: Offer[], kind: MovementKind): void {
+export function place(
+  books: Books,
+  reservation: Reservation,
+  offers: Offer[],
+  kind: MovementKind,
+  lines = reservation.lines,
+): void {
   const sources = sourcesOf(books, offers, reservation);
   const left = new Map(
     offers.map((offer) => [offer.stock.sku, { units: offer.inStock, spare: offer.spare ?? Infinity }]),
   );
   const earlier = reservation.claims.length > 0 ? claimsByKey(reservation) : null;
-  for (const line of reservation.lines) {
+  for (const line of lines) {
     if (owedOf(line) === 0) continue;
     const kit = kitOf(line);
     for (const { sku, quantity: each } of partsOf(line)) {
@@ -111,4 +125,19 @@ export function place(books: Books, reservation: Reservation, offers: Offer[], k
       addMissing(books, claim, 'backordered', units - found);
     }
   }
+}
+
+/** After `place`, for an order that was sold whatever the stock: what may not be a backorder is a shortfall. */
+export function fallShort(books: Books, reservation: Reservation, short: Offer[]): Map<Claim, number> {
+  const left = new Map(short.map((it) => [it.stock.sku, it.requested - it.inStock - it.backorderable]));
+  const lost = new Map<Claim, number>();
+  for (const claim of looseFirst(reservation.claims).toReversed()) {
+    const units = Math.min(left.get(claim.sku) ?? 0, claim.backordered);
+    if (units === 0) continue;
+    addMissing(books, claim, 'backordered', -units);
+    addMissing(books, claim, 'shortfall', units);
+    left.set(claim.sku, left.get(claim.sku)! - units);
+    lost.set(claim, units);
+  }
+  return lost;
 }

@@ -10,16 +10,23 @@ import type { Stock } from './stock.js';
 /** How long before a lot stops being sellable `lot.expiring` is sent. */
 export const EXPIRY_NOTICE_DAYS = 30;
 
-export function announceOrder(books: Books, type: EventType, order: Order, lines: readonly Line[]): void {
+export function announceOrder(
+  books: Books,
+  type: EventType,
+  order: Order,
+  lines: readonly Line[],
+  more?: object,
+): void {
   const { id, reference, status, version, expiresAt } = order;
-  books.emit(type, {
+  const data = {
     id,
     reference,
     status,
     version,
     expiresAt: expiresAt === null ? null : instantOf(expiresAt),
     lines,
-  });
+  };
+  books.emit(type, more ? Object.assign(data, more) : data);
 }
 
 /** Compares with the level last announced, so each crossing is told once, whatever caused it. */

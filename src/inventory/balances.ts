@@ -51,6 +51,7 @@ export function move(
   { onHand = 0, held = 0, committed = 0 }: Partial<Counters>,
   reservationId: string | null,
   cause: Cause | null = null,
+  occurredAt?: number,
 ): void {
   books.journal.update(balance, {
     onHand: balance.onHand + onHand,
@@ -68,6 +69,7 @@ export function move(
     client,
     reservationId,
     cause,
+    occurredAt,
   });
 }
 

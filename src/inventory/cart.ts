@@ -43,12 +43,20 @@ export function cartOf(books: Books, request: readonly Line[]): ReservationLine[
     lines.push(components ? { sku, quantity, released: 0, components } : { sku, quantity, released: 0 });
     expanded += components?.length ?? 1;
   }
-  if (expanded <= LIMITS.expandedLines) return lines;
+  return refuseExpanded(expanded) ?? lines;
+}
+
+function refuseExpanded(count: number): Refusal | null {
+  if (count <= LIMITS.expandedLines) return null;
   return new Refusal(
     'quantity_exceeded',
     `With its kits expanded, the cart passes ${LIMITS.expandedLines} lines.`,
   );
 }
+
+/** For an order that has gained lines. Those that it has released are still there. */
+export const refuseTooLong = (lines: readonly ReservationLine[]): Refusal | null =>
+  refuseExpanded(lines.reduce((count, line) => count + (line.components?.length ?? 1), 0));
 
 /** The stocked items in one unit of a line. */
 export const partsOf = (line: Pick<ReservationLine, 'sku' | 'components'>): Line[] =>
@@ -80,13 +88,23 @@ export function skusOf(lines: readonly ReservationLine[]): string[] {
   return [...skus];
 }
 
-/** A component's limit counts what comes inside kits, so a bundle is no way round it. */
-export function refuseOverLimit(books: Books, lines: readonly ReservationLine[]): Refusal | null {
+/** What limits count: each kit, and each stocked item with what comes inside kits, so a bundle is no way round. */
+export function unitsOf(lines: readonly ReservationLine[]): Map<string, number> {
   const totals = demandOf(lines);
-  for (const line of lines) if (line.components) totals.set(line.sku, line.quantity);
-  for (const [sku, requested] of totals) {
+  for (const line of lines) if (line.components) totals.set(line.sku, owedOf(line));
+  return totals;
+}
+
+/** An order may keep what it had `before`. */
+export function refuseOverLimit(
+  books: Books,
+  lines: readonly ReservationLine[],
+  before?: readonly ReservationLine[],
+): Refusal | null {
+  const had = before && unitsOf(before);
+  for (const [sku, requested] of unitsOf(lines)) {
     const limit = books.stock(sku).item.maxPerReservation;
-    if (limit !== null && requested > limit) {
+    if (limit !== null && requested > Math.max(limit, had?.get(sku) ?? 0)) {
       const detail = `One reservation may have at most ${limit} of ${quoted(sku)}; this one asks for ${requested}.`;
       return new Refusal('quantity_exceeded', detail, { sku, requested, maxPerReservation: limit });
     }

@@ -5,8 +5,9 @@ import { type Movement, QUARANTINE_LOCATION } from './records.js';
 /** An order ships what it was given, whatever has become of its client's list since. */
 function isOpenToAll(books: Books, { kind, balance, reservationId }: Movement): boolean {
   if (kind === 'returned') return balance.location.code === QUARANTINE_LOCATION;
-  if (kind !== 'fulfilled' && kind !== 'unfulfilled') return false;
-  return books.reservations.get(reservationId!)?.client === books.client;
+  // An order's `adjusted` only goes with one of the other two.
+  if (reservationId === null || !['fulfilled', 'unfulfilled', 'adjusted'].includes(kind)) return false;
+  return books.reservations.get(reservationId)?.client === books.client;
 }
 
 /** Judged by the ledger from entry `from` on, so that it also holds where a command names no location. */

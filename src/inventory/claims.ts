@@ -16,6 +16,7 @@ export function sum<T>(values: readonly T[], of: (value: T) => number): number {
 
 export const missingOf = (claim: Claim): number => claim.shortfall + claim.backordered;
 export const allocatedOf = (claim: Claim): number => sum(claim.allocations, (it) => it.quantity);
+export const shippedOf = (claim: Claim): number => sum(claim.allocations, (it) => it.fulfilled);
 /** Units still to ship, whether or not they are in stock. */
 export const openOf = (claim: Claim): number => allocatedOf(claim) + missingOf(claim);
 
@@ -26,6 +27,10 @@ export const claimKey = (sku: string, kit: string): string => (kit ? `${sku}\n${
 
 export const claimsByKey = (reservation: Reservation): Map<string, Claim> =>
   new Map(reservation.claims.map((claim) => [claimKey(claim.sku, claim.kit), claim]));
+
+/** Loose units before those in kits, whatever order the claims were read in. */
+export const looseFirst = (claims: Claim[]): Claim[] =>
+  claims.toSorted((a, b) => (a.kit < b.kit ? -1 : Number(a.kit > b.kit)));
 
 export function newClaim(books: Books, reservation: Reservation, sku: string, kit: string): Claim {
   const claim: Claim = {
@@ -49,6 +54,27 @@ export function allocationOf(claim: Claim, balance: Balance): Allocation | undef
   return allocations.find((it) => it.claim === claim && it.balance === balance);
 }
 
+/** An empty one if the claim has none there yet. */
+export function allocationFor(books: Books, claim: Claim, balance: Balance): Allocation {
+  return allocationOf(claim, balance) ?? addAllocation(books, claim, balance, 0);
+}
+
+function addAllocation(books: Books, claim: Claim, balance: Balance, quantity: number): Allocation {
+  const allocation: Allocation = {
+    kind: 'allocation',
+    row: null,
+    claim,
+    balance,
+    quantity,
+    fulfilled: 0,
+    returned: 0,
+  };
+  books.journal.append(claim.allocations, allocation);
+  books.journal.append(balance.allocations, allocation);
+  books.journal.touch(allocation);
+  return allocation;
+}
+
 export function allocate(
   books: Books,
   claim: Claim,
@@ -57,14 +83,8 @@ export function allocate(
   kind: MovementKind,
 ): Allocation {
   let allocation = allocationOf(claim, balance);
-  if (allocation) {
-    books.journal.update(allocation, { quantity: allocation.quantity + quantity });
-  } else {
-    allocation = { kind: 'allocation', row: null, claim, balance, quantity, fulfilled: 0, returned: 0 };
-    books.journal.append(claim.allocations, allocation);
-    books.journal.append(balance.allocations, allocation);
-    books.journal.touch(allocation);
-  }
+  if (allocation) books.journal.update(allocation, { quantity: allocation.quantity + quantity });
+  else allocation = addAllocation(books, claim, balance, quantity);
   move(books, balance, kind, counterOf(claim.order, quantity), claim.order.id);
   return allocation;
 }

@@ -3,7 +3,8 @@ import type { Books } from './books.js';
 import { kitOf, owedOf, partsOf } from './cart.js';
 import { claimKey, claimsByKey, drop, isOverdue, missingOf, openOf } from './claims.js';
 import type { Line, Reservation } from './records.js';
-import { quoted, Refusal } from '../refusal.js';
+import { LIMITS } from '../limits.js';
+import { invalidField, quoted, Refusal } from '../refusal.js';
 import { settleAll } from './shortfall.js';
 
 export const owedLines = (reservation: Reservation): Line[] =>
@@ -18,6 +19,27 @@ export function refuseUnlessHeld(reservation: Reservation, action: string): Refu
   if (reservation.status === 'held') return null;
   if (reservation.status !== 'expired') return invalidState(reservation, `only a hold can be ${action}`);
   return new Refusal('reservation_expired', `The hold has expired and cannot be ${action}; reserve again.`);
+}
+
+export function refuseStale({ version }: Reservation, expectedVersion: number | undefined): Refusal | null {
+  if (expectedVersion === undefined || expectedVersion === version) return null;
+  const detail = `The reservation is at version ${version}, not ${expectedVersion}: it has changed since.`;
+  return new Refusal('stale_version', detail, { version });
+}
+
+/** Refuses a deadline that would let the hold live longer than its client's may. */
+export function refuseDeadline(
+  books: Books,
+  client: string,
+  createdAt: number,
+  ttlSeconds: number,
+): Refusal | null {
+  const own = books.settingsOf(client).maxHoldSeconds;
+  const left = Math.floor((createdAt - books.now) / 1000) + (own ?? LIMITS.holdSeconds);
+  if (ttlSeconds <= left) return null;
+  const rule =
+    own === null ? 'a hold lives at most 7 days' : `a hold of ${quoted(client)} lives at most ${own} seconds`;
+  return invalidField('ttlSeconds', `must be at most ${Math.max(0, left)}: ${rule} from its creation`);
 }
 
 /** A hold that has lost its units stays expired even if the database's clock then steps back. */

@@ -20,10 +20,11 @@ export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
   quantity: number;
 }
 
-export interface Shipped {
+export interface Shipment {
   sku: string;
   location: string;
-  lot: number;
+  /** Its code today, which lots that were merged share. */
+  lot: string | null;
   at: number;
   /** Negative where a shipment was undone. */
   units: number;
@@ -56,7 +57,7 @@ export interface Reads {
   /** Units of the item, as stored, in each live hold of the customer and each order since the instant. */
   bought: { ask: { customer: string; sku: string; since: number }; answer: [id: string, units: number][] };
   /** What an order has shipped, oldest first. */
-  shipments: { ask: { id: string }; answer: Shipped[] };
+  shipments: { ask: { id: string }; answer: Shipment[] };
   referenceOwner: {
     ask: { client: string; reference: string };
     answer: { id: string; overdue: boolean } | null;

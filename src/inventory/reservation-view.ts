@@ -59,6 +59,8 @@ export function reservationView(reservation: Reservation, now: number) {
     version: reservation.version,
     late: reservation.late,
     refundDue: reservation.lateShortages ? (true as const) : undefined,
+    customer: reservation.customer ?? undefined,
+    sale: reservation.sale || undefined,
     metadata: reservation.metadata ?? {},
     createdAt: instantOf(reservation.createdAt),
     expiresAt: reservation.expiresAt === null ? null : instantOf(reservation.expiresAt),

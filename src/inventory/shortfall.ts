@@ -9,6 +9,9 @@ import type { Allocation, Balance, Claim } from './records.js';
 import { ANY_TERMS, canGive, canKeep, locationsFor, pick, shelvesAsk, spareOf } from './sellable.js';
 import type { Stock } from './stock.js';
 
+/** Shortfalls that the command itself has just made, which count as units lost. */
+type Losses = Iterable<[Claim, number]>;
+
 const excessOf = (balance: Balance): number =>
   balance.held + balance.committed - (canKeep(balance) ? balance.onHand : 0);
 
@@ -26,11 +29,12 @@ export function readLotsToSettle({ reader }: Books, stock: Stock): void {
  * cannot ship, and no order waits for a unit that it could have. Counts, write-offs, recalls,
  * expiry, closed locations and backorders all end here.
  */
-export function settle(books: Books, stock: Stock): void {
+export function settle(books: Books, stock: Stock, lost?: Losses): void {
   const { item } = stock;
   const overdrawn = stock.balances.some((balance) => excessOf(balance) > 0);
   if (overdrawn || item.shortfall + item.backordered > 0) {
     const settlement = new Settlement(books, stock);
+    for (const [claim, units] of lost ?? []) settlement.changeOf(claim).lost += units;
     if (overdrawn) settlement.evict();
     settlement.cover();
     if (settlement.favourPaid()) settlement.cover();
@@ -39,12 +43,13 @@ export function settle(books: Books, stock: Stock): void {
   announceLevel(books, stock);
 }
 
-export function settleAll(books: Books, skus: Iterable<string>): void {
+export function settleAll(books: Books, skus: Iterable<string>, lost?: Losses): void {
+  const losses = lost && Map.groupBy(lost, ([claim]) => claim.sku);
   gather(new Set(skus), (sku) => {
     const stock = books.stock(sku);
     // An expiry settles items that have not been brought up to date.
     readLotsToSettle(books, stock);
-    settle(books, stock);
+    settle(books, stock, losses?.get(sku));
   });
 }
 
@@ -149,7 +154,7 @@ class Settlement {
     this.changeOf(claim).gained += quantity;
   }
 
-  private changeOf(claim: Claim) {
+  changeOf(claim: Claim) {
     let change = this.changes.get(claim);
     if (!change) this.changes.set(claim, (change = { lost: 0, gained: 0 }));
     return change;

@@ -14,7 +14,7 @@ const ALLOWED: Record<string, string[]> = {
     'PUT /v1/reservations/{id}/lines',
     'POST /v1/reservations/{id}/extend',
     'POST /v1/reservations/{id}/confirm',
-    'POST /v1/reservations/{id}/release',
+    'POST /v1/reservations/{id}/amend',
   ],
   'read warehouse admin': [
     'GET /metrics',
@@ -59,7 +59,7 @@ const ALLOWED: Record<string, string[]> = {
   ],
   'shop warehouse admin': [
     'POST /v1/reservations/{id}/fulfill',
-    'POST /v1/reservations/{id}/returns',
+    'POST /v1/reservations/{id}/unfulfill',
     'POST /v1/stock/adjustments',
   ],
   'shop admin': [
@@ -68,6 +68,9 @@ const ALLOWED: Record<string, string[]> = {
     'POST /v1/items',
     'POST /v1/items/{sku}/rename',
   ],
+  'checkout shop warehouse admin': ['POST /v1/reservations/{id}/release'],
+  'till shop warehouse admin': ['POST /v1/reservations/{id}/returns'],
+  'till admin': ['POST /v1/sales'],
   admin: [
     'GET /v1/keys',
     'POST /v1/keys',
@@ -118,6 +121,7 @@ test("a checkout key reaches only its own client's reservations", async () => {
     rival.act(hold, 'extend', { ttlSeconds: 1 }),
     rival.act(hold, 'confirm'),
     rival.act(hold, 'release'),
+    rival.act(hold, 'amend'),
   ])
     expect(await verdict(attempt)).toBe('404 not_found');
   expect((await ok(rival.get('/v1/reservations?sku=A'))).data).toEqual([]);

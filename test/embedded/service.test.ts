@@ -49,7 +49,10 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('changeLines', id, { lines: linesOf({ AMOX: 3 }) });
   await both('extend', id, { ttlSeconds: 60 });
   await both('confirm', id, { expectedVersion: 2 });
-  await both('fulfill', id, { lines: [line] });
+  await both('amend', id, { lines: linesOf({ AMOX: 4 }) });
+  await both('fulfill', id, { lines: [{ ...line, quantity: 2 }] });
+  await both('unfulfill', id, { lines: [line] });
+  await both('sell', { location: 'main', lines: [line] });
   await both('release', id, { lines: linesOf({ AMOX: 1 }) });
   await both('returnGoods', id, { lines: [line] });
   await both('editLot', 'AMOX', 'L1', { note: 'checked' });

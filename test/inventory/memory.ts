@@ -107,7 +107,7 @@ export class Memory {
     if (kind === 'shipments') {
       return this.ledger
         .filter((it) => it.reservationId === ask.id && /fulfilled/.test(it.kind))
-        .map((it) => ({ ...it, lot: it.balance.lot?.number ?? 0, units: -it.onHand }));
+        .map((it) => ({ ...it, ...placeOf(it.balance), units: -it.onHand }));
     }
     if (kind !== 'movedSince') return NOTHING_STORED[kind] ?? null;
     return this.ledger

@@ -106,6 +106,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/reservations/{id}/amend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change a paid order: all of the change or none
+         * @description Scopes: checkout, shop, admin.
+         */
+        post: operations["amend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/reservations/{id}/release": {
         parameters: {
             query?: never;
@@ -117,7 +137,7 @@ export interface paths {
         put?: never;
         /**
          * Free units that have not shipped
-         * @description Scopes: checkout, shop, admin.
+         * @description Scopes: checkout, shop, warehouse, admin.
          */
         post: operations["release"];
         delete?: never;
@@ -146,6 +166,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/reservations/{id}/unfulfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo a shipment that was recorded by mistake
+         * @description Scopes: shop, warehouse, admin.
+         */
+        post: operations["unfulfill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/reservations/{id}/returns": {
         parameters: {
             query?: never;
@@ -157,7 +197,7 @@ export interface paths {
         put?: never;
         /**
          * Take back shipped units
-         * @description Scopes: shop, warehouse, admin.
+         * @description Scopes: till, shop, warehouse, admin.
          */
         post: operations["returnGoods"];
         delete?: never;
@@ -184,6 +224,26 @@ export interface paths {
          * @description Scopes: read, checkout, till, shop, warehouse, admin.
          */
         post: operations["checkCart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sales": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Record goods that were sold at a till, whatever the books say
+         * @description Scopes: till, admin.
+         */
+        post: operations["sell"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1122,12 +1182,15 @@ export interface components {
             reference: string | null;
             /** @enum {string} */
             status: "held" | "confirmed" | "fulfilled" | "released" | "expired";
-            /** @description Rises when the cart changes. */
+            /** @description Rises when the cart changes or the order is amended. */
             version: number;
             /** @description Paid after the hold had expired. */
             late: boolean;
             /** @description A payment came after its stock had gone. */
             refundDue?: boolean;
+            customer?: string;
+            /** @description It was made at a till. */
+            sale?: boolean;
             metadata: {
                 [key: string]: unknown;
             };
@@ -1147,12 +1210,22 @@ export interface components {
             locations?: string[];
             /** @description Raises the items' own minimum. */
             minShelfLifeDays?: number;
+            /** @description An opaque id, the same with every client. Items with `maxPerCustomer` need it. */
+            customer?: string | null;
             /** @description Your order or cart number. Only one live reservation may have it. */
             reference?: string | null;
             /** @description How long the hold lasts unpaid; 30 minutes unless configured. */
             ttlSeconds?: number;
             /** @description Lower each line to what there is. */
             allowPartial?: boolean;
+            /** @description It is `confirmed` at once. */
+            paid?: boolean;
+            /** @description Admin or shop only, for what was sold elsewhere: missing units become `shortfall`. */
+            allowShort?: boolean;
+            /** @description Admin only: the client that owns it. */
+            client?: string;
+            /** @description Admin only: ignore `maxPerReservation` and `maxPerCustomer`. */
+            overrideLimits?: boolean;
             metadata?: {
                 [key: string]: unknown;
             };
@@ -1260,6 +1333,8 @@ export interface components {
         };
         Cart: {
             lines: components["schemas"]["Line"][];
+            /** @description Admin only: ignore `maxPerReservation` and `maxPerCustomer`. */
+            overrideLimits?: boolean;
         };
         Extend: {
             /** @description From now. */
@@ -1268,10 +1343,33 @@ export interface components {
         Confirm: {
             /** @description The version of the cart that was paid for. */
             expectedVersion?: number;
+            /** @description Admin only: ignore `maxPerReservation` and `maxPerCustomer`. */
+            overrideLimits?: boolean;
+        };
+        AmendedLine: {
+            sku: string;
+            /** @description Including what has shipped. */
+            quantity: number;
+        };
+        Amend: {
+            /** @description The whole order as it should be. A line that is left out is released. */
+            lines?: components["schemas"]["AmendedLine"][];
+            /** @description What has not shipped moves to these. Null lifts the restriction. */
+            locations?: string[] | null;
+            /** @description The version that you read. */
+            expectedVersion?: number;
+            /** @description Also accept a `fulfilled` order, to add units to it. */
+            reopen?: boolean;
+            /** @description Admin or shop only, for what was sold elsewhere: missing units become `shortfall`. */
+            allowShort?: boolean;
+            /** @description Admin only: ignore `maxPerReservation` and `maxPerCustomer`. */
+            overrideLimits?: boolean;
         };
         Release: {
             /** @description Left out: all that has not shipped. */
             lines?: components["schemas"]["Line"][];
+            /** @description The version that you read. */
+            expectedVersion?: number;
         };
         PickedLine: {
             sku: string;
@@ -1282,6 +1380,14 @@ export interface components {
         };
         Fulfill: {
             /** @description What was picked. Left out: the whole order. */
+            lines?: components["schemas"]["PickedLine"][];
+            /** @description The parcel's number, kept in the ledger. */
+            reference?: string | null;
+            /** @description The version that you read. */
+            expectedVersion?: number;
+        };
+        Unfulfill: {
+            /** @description Left out: all that has shipped and was not returned. */
             lines?: components["schemas"]["PickedLine"][];
         };
         LotLine: {
@@ -1294,6 +1400,9 @@ export interface components {
             lines: components["schemas"]["LotLine"][];
             /** @description Left out: quarantine for tracked goods, and where they left for others. */
             location?: string;
+            /** @description The return's number, kept in the ledger. */
+            reference?: string | null;
+            note?: string | null;
         };
         LineAvailability: {
             sku: string;
@@ -1308,7 +1417,7 @@ export interface components {
              * @description What reserve would answer.
              * @enum {string|null}
              */
-            refusal: "insufficient_stock" | "quantity_exceeded" | null;
+            refusal: "insufficient_stock" | "quantity_exceeded" | "customer_required" | null;
             lines: components["schemas"]["LineAvailability"][];
         };
         CartWithTerms: {
@@ -1317,6 +1426,8 @@ export interface components {
             locations?: string[];
             /** @description Raises the items' own minimum. */
             minShelfLifeDays?: number;
+            /** @description An opaque id, the same with every client. Items with `maxPerCustomer` need it. */
+            customer?: string | null;
         };
         LocationAvailability: {
             location: string;
@@ -1332,6 +1443,31 @@ export interface components {
         };
         SkusAvailability: {
             data: components["schemas"]["SkuAvailability"][];
+        };
+        SaleLine: {
+            sku?: string;
+            /** @description A GS1 barcode in place of `sku` and `lot`. If it stands for a case, the quantity is in cases. */
+            barcode?: string;
+            quantity: number;
+            /** @description The lot or serial number, for tracked goods. */
+            lot?: string | null;
+        };
+        Sale: {
+            /** @description Where the till is. */
+            location: string;
+            lines: components["schemas"]["SaleLine"][];
+            /** @description The receipt's number. It may repeat. */
+            reference?: string | null;
+            /** @description The sale counts against their limits. */
+            customer?: string | null;
+            /**
+             * Format: date-time
+             * @description When the goods left, for a sale that is sent late.
+             */
+            occurredAt?: string;
+            metadata?: {
+                [key: string]: unknown;
+            };
         };
         Balance: {
             onHand: number;
@@ -1423,6 +1559,8 @@ export interface components {
             from: string;
             to: string;
             lines: components["schemas"]["LotLine"][];
+            /** @description May take allocated units. Their orders go with them where their terms allow. */
+            moveOrders?: boolean;
         };
         Movement: {
             id: number;
@@ -2314,6 +2452,48 @@ export interface operations {
             };
         };
     };
+    amend: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["Amend"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     release: {
         parameters: {
             query?: never;
@@ -2375,6 +2555,48 @@ export interface operations {
             content: {
                 /** @example {} */
                 "application/json": components["schemas"]["Fulfill"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unfulfill: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["Unfulfill"];
             };
         };
         responses: {
@@ -2519,6 +2741,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CartAvailability"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sell: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "location": "main",
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["Sale"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reservation"];
                 };
             };
             /** @description A problem */
@@ -4695,16 +4967,22 @@ export interface Methods {
     extend: (id: string, body: components['schemas']['Extend'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
     /** Record payment, even a late one. Scopes: checkout, shop, admin. */
     confirm: (id: string, body?: components['schemas']['Confirm'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Free units that have not shipped. Scopes: checkout, shop, admin. */
+    /** Change a paid order: all of the change or none. Scopes: checkout, shop, admin. */
+    amend: (id: string, body?: components['schemas']['Amend'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Free units that have not shipped. Scopes: checkout, shop, warehouse, admin. */
     release: (id: string, body?: components['schemas']['Release'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
     /** Record a shipment. Scopes: shop, warehouse, admin. */
     fulfill: (id: string, body?: components['schemas']['Fulfill'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
-    /** Take back shipped units. Scopes: shop, warehouse, admin. */
+    /** Undo a shipment that was recorded by mistake. Scopes: shop, warehouse, admin. */
+    unfulfill: (id: string, body?: components['schemas']['Unfulfill'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
+    /** Take back shipped units. Scopes: till, shop, warehouse, admin. */
     returnGoods: (id: string, body: components['schemas']['Return'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
     /** What reserve would say; holds nothing. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkCart: (body: components['schemas']['CartWithTerms'], options?: CallOptions) => Promise<Result<components['schemas']['CartAvailability']>>;
     /** What is available of each SKU by itself. Scopes: read, checkout, till, shop, warehouse, admin. */
     checkSkus: (query: operations['checkSkus']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['SkusAvailability']>>;
+    /** Record goods that were sold at a till, whatever the books say. Scopes: till, admin. */
+    sell: (body: components['schemas']['Sale'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
     /** An item's stock by location and lot. Scopes: read, shop, warehouse, admin. */
     getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
     /** Receive, count or write off: all lines or none. Scopes: shop, warehouse, admin. */
@@ -4822,11 +5100,14 @@ export const ROUTES: Record<keyof Methods, Route> = {
     changeLines: {"method":"put","path":"/v1/reservations/{id}/lines","takes":["id","body"]},
     extend: {"method":"post","path":"/v1/reservations/{id}/extend","takes":["id","body"]},
     confirm: {"method":"post","path":"/v1/reservations/{id}/confirm","takes":["id","body"]},
+    amend: {"method":"post","path":"/v1/reservations/{id}/amend","takes":["id","body"]},
     release: {"method":"post","path":"/v1/reservations/{id}/release","takes":["id","body"]},
     fulfill: {"method":"post","path":"/v1/reservations/{id}/fulfill","takes":["id","body"]},
+    unfulfill: {"method":"post","path":"/v1/reservations/{id}/unfulfill","takes":["id","body"]},
     returnGoods: {"method":"post","path":"/v1/reservations/{id}/returns","takes":["id","body"]},
     checkCart: {"method":"post","path":"/v1/availability","takes":["body"]},
     checkSkus: {"method":"get","path":"/v1/availability","takes":["query"]},
+    sell: {"method":"post","path":"/v1/sales","takes":["body"]},
     getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"]},
     adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
     transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},

@@ -41,9 +41,11 @@ export class ReservationDto implements ReservationView {
   @Uuid() id!: string;
   @Nullable() @Str() reference!: string | null;
   @OneOf(RESERVATION_STATUSES) status!: ReservationStatus;
-  @Whole() @About('Rises when the cart changes.') version!: number;
+  @Whole() @About('Rises when the cart changes or the order is amended.') version!: number;
   @Flag() @About('Paid after the hold had expired.') late!: boolean;
   @Optional() @Flag() @About('A payment came after its stock had gone.') refundDue!: true | undefined;
+  @Optional() @Str() customer!: string | undefined;
+  @Optional() @Flag() @About('It was made at a till.') sale!: true | undefined;
   @AnyObject() metadata!: Record<string, unknown>;
   @Instant() createdAt!: string;
   @Nullable() @Instant() expiresAt!: string | null;
@@ -60,7 +62,7 @@ class LineAvailabilityDto {
 export class CartAvailabilityDto implements CartAvailability {
   @Flag() ok!: boolean;
   @Nullable()
-  @OneOf(['insufficient_stock', 'quantity_exceeded'])
+  @OneOf(['insufficient_stock', 'quantity_exceeded', 'customer_required'])
   @About('What reserve would answer.')
   refusal!: CartAvailability['refusal'];
   @List(LineAvailabilityDto) lines!: LineAvailabilityDto[];

@@ -1,3 +1,4 @@
+import { applyDecorators } from '@nestjs/common';
 import { RESERVATION_STATUSES, type ReservationStatus } from '../../inventory/records.js';
 import { LIMITS } from '../../limits.js';
 import { PageQuery } from '../../platform/http/page.js';
@@ -13,6 +14,7 @@ import {
   OneOf,
   Optional,
   Quantity,
+  Text,
   Whole,
 } from '../../platform/validation/fields.js';
 
@@ -33,11 +35,24 @@ class PickedLineDto extends LotLineDto {
   @Optional() @LocationCode() location?: string;
 }
 
+const OverrideLimits = () =>
+  applyDecorators(Optional(), Flag(), About('Admin only: ignore `maxPerReservation` and `maxPerCustomer`.'));
+const AllowShort = () =>
+  applyDecorators(
+    Optional(),
+    Flag(),
+    About('Admin or shop only, for what was sold elsewhere: missing units become `shortfall`.'),
+  );
+const ExpectedVersion = () => applyDecorators(Optional(), Quantity(), About('The version that you read.'));
+
 export class CartDto {
   @Lines(LineDto) lines!: LineDto[];
+  @OverrideLimits() overrideLimits?: boolean;
 }
 
-export class CartWithTermsDto extends CartDto {
+export class CartWithTermsDto {
+  @Lines(LineDto) lines!: LineDto[];
+
   @Optional()
   @List(null, 1, LIMITS.locations)
   @LocationCode({ each: true })
@@ -48,6 +63,12 @@ export class CartWithTermsDto extends CartDto {
   @Whole(0, LIMITS.shelfLifeDays)
   @About("Raises the items' own minimum.")
   minShelfLifeDays?: number;
+
+  @Optional()
+  @Nullable()
+  @Name()
+  @About('An opaque id, the same with every client. Items with `maxPerCustomer` need it.')
+  customer?: string | null;
 }
 
 export class ReserveDto extends CartWithTermsDto {
@@ -67,7 +88,35 @@ export class ReserveDto extends CartWithTermsDto {
   @About('Lower each line to what there is.')
   allowPartial?: boolean;
 
+  @Optional() @Flag() @About('It is `confirmed` at once.') paid?: boolean;
+  @AllowShort() allowShort?: boolean;
+  @Optional() @Name() @About('Admin only: the client that owns it.') client?: string;
+  @OverrideLimits() overrideLimits?: boolean;
   @Optional() @Metadata() metadata?: Record<string, unknown>;
+}
+
+class AmendedLineDto {
+  @Name() sku!: string;
+  @Quantity(0) @About('Including what has shipped.') quantity!: number;
+}
+
+export class AmendDto {
+  @Optional()
+  @Lines(AmendedLineDto)
+  @About('The whole order as it should be. A line that is left out is released.')
+  lines?: AmendedLineDto[];
+
+  @Optional()
+  @Nullable()
+  @List(null, 1, LIMITS.locations)
+  @LocationCode({ each: true })
+  @About('What has not shipped moves to these. Null lifts the restriction.')
+  locations?: string[] | null;
+
+  @ExpectedVersion() expectedVersion?: number;
+  @Optional() @Flag() @About('Also accept a `fulfilled` order, to add units to it.') reopen?: boolean;
+  @AllowShort() allowShort?: boolean;
+  @OverrideLimits() overrideLimits?: boolean;
 }
 
 export class ExtendDto {
@@ -76,16 +125,29 @@ export class ExtendDto {
 
 export class ConfirmDto {
   @Optional() @Quantity() @About('The version of the cart that was paid for.') expectedVersion?: number;
+  @OverrideLimits() overrideLimits?: boolean;
 }
 
 export class ReleaseDto {
   @Optional() @Lines(LineDto) @About('Left out: all that has not shipped.') lines?: LineDto[];
+  @ExpectedVersion() expectedVersion?: number;
 }
 
 export class FulfillDto {
   @Optional()
   @Lines(PickedLineDto)
   @About('What was picked. Left out: the whole order.')
+  lines?: PickedLineDto[];
+
+  @Optional() @Nullable() @Name() @About("The parcel's number, kept in the ledger.") reference?:
+    string | null;
+  @ExpectedVersion() expectedVersion?: number;
+}
+
+export class UnfulfillDto {
+  @Optional()
+  @Lines(PickedLineDto)
+  @About('Left out: all that has shipped and was not returned.')
   lines?: PickedLineDto[];
 }
 
@@ -96,6 +158,10 @@ export class ReturnDto {
   @LocationCode()
   @About('Left out: quarantine for tracked goods, and where they left for others.')
   location?: string;
+
+  @Optional() @Nullable() @Name() @About("The return's number, kept in the ledger.") reference?:
+    string | null;
+  @Optional() @Nullable() @Text() note?: string | null;
 }
 
 export class ReservationsQuery extends PageQuery {

@@ -3,6 +3,7 @@ import { IdParams } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
 import { ReservationDto } from './answers.dto.js';
 import {
+  AmendDto,
   CartDto,
   ConfirmDto,
   ExtendDto,
@@ -11,6 +12,7 @@ import {
   ReservationsQuery,
   ReserveDto,
   ReturnDto,
+  UnfulfillDto,
 } from './requests.dto.js';
 import { ReservationsService } from './reservations.service.js';
 
@@ -81,11 +83,24 @@ export class ReservationsController {
     return this.reservations.confirm(id, body, caller);
   }
 
+  @Post(':id/amend')
+  @Route({
+    id: 'amend',
+    summary: 'Change a paid order: all of the change or none',
+    scopes: ['checkout'],
+    body: AmendDto,
+    direct: true,
+    ...ONE,
+  })
+  amend({ params, body, caller }: { params: IdParams; body: AmendDto; caller: Caller }) {
+    return this.reservations.amend(params.id, body, caller);
+  }
+
   @Post(':id/release')
   @Route({
     id: 'release',
     summary: 'Free units that have not shipped',
-    scopes: ['checkout'],
+    scopes: ['checkout', 'warehouse'],
     body: ReleaseDto,
     idempotencyKey: withLines,
     ...ONE,
@@ -107,11 +122,24 @@ export class ReservationsController {
     return this.reservations.fulfill(id, body, caller);
   }
 
+  @Post(':id/unfulfill')
+  @Route({
+    id: 'unfulfill',
+    summary: 'Undo a shipment that was recorded by mistake',
+    scopes: ['warehouse', 'shop'],
+    body: UnfulfillDto,
+    idempotencyKey: withLines,
+    ...ONE,
+  })
+  unfulfill(@Param('id') id: string, @Body() body: UnfulfillDto, @CurrentCaller() caller: Caller) {
+    return this.reservations.unfulfill(id, body, caller);
+  }
+
   @Post(':id/returns')
   @Route({
     id: 'returnGoods',
     summary: 'Take back shipped units',
-    scopes: ['warehouse', 'shop'],
+    scopes: ['warehouse', 'shop', 'till'],
     body: ReturnDto,
     idempotencyKey: 'required',
     ...ONE,

@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
+import type { Outcome } from '../../engine/answer.js';
+import { amend } from '../../inventory/commands/amend.js';
+import type { Command } from '../../inventory/command.js';
 import { cartAvailability, skuAvailability } from '../../inventory/commands/availability.js';
 import { changeLines } from '../../inventory/commands/change.js';
 import { confirm } from '../../inventory/commands/confirm.js';
@@ -10,12 +13,14 @@ import { readReservation, readReservations } from '../../inventory/commands/read
 import { release } from '../../inventory/commands/release.js';
 import { reserve } from '../../inventory/commands/reserve.js';
 import { returnGoods } from '../../inventory/commands/return.js';
+import { unfulfill } from '../../inventory/commands/unfulfill.js';
 import type { ReservationView } from '../../inventory/reservation-view.js';
 import { Config } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
 import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import type {
+  AmendDto,
   CartDto,
   CartWithTermsDto,
   ConfirmDto,
@@ -26,13 +31,33 @@ import type {
   ReserveDto,
   ReturnDto,
   SkusQuery,
+  UnfulfillDto,
 } from './requests.dto.js';
+import { Refusal } from '../../refusal.js';
 import { findReservationIds } from '../../store/reservations.js';
 
 /** Those who sell see only their own reservations. */
 const ownerOf = ({ scope, client }: Caller): string | undefined =>
   scope === 'checkout' || scope === 'shop' || scope === 'till' ? client : undefined;
-const target = (id: string, caller: Caller): Target => ({ id: id.toLowerCase(), ownedBy: ownerOf(caller) });
+const target = (id: string, caller: Caller): Target => ({
+  id: id.toLowerCase(),
+  ownedBy: ownerOf(caller),
+  salesOnly: caller.scope === 'till',
+});
+
+type Privileges = Pick<ReserveDto, 'allowShort' | 'client' | 'overrideLimits'>;
+
+function refuseBeyondScope(
+  { allowShort, client, overrideLimits }: Privileges,
+  { scope }: Caller,
+): Refusal | null {
+  if (scope === 'admin') return null;
+  if (client !== undefined) return new Refusal('forbidden', 'Only an admin key may name the "client".');
+  if (overrideLimits) return new Refusal('forbidden', 'Only an admin key may send "overrideLimits".');
+  return allowShort && scope !== 'shop'
+    ? new Refusal('forbidden', 'Only an admin or shop key may send "allowShort".')
+    : null;
+}
 
 /** Takes requests that have been validated. */
 @Injectable()
@@ -52,7 +77,7 @@ export class ReservationsService {
   }
 
   reserve(request: ReserveDto, caller: Caller) {
-    return this.engine.run(reserve(request, this.config.holdSeconds), caller);
+    return this.runIfAllowed(reserve(request, this.config.holdSeconds), request, caller);
   }
 
   get(id: string, caller: Caller) {
@@ -72,27 +97,50 @@ export class ReservationsService {
     return { data: await this.engine.result(readReservations(data)), nextCursor };
   }
 
-  changeLines(id: string, { lines }: CartDto, caller: Caller) {
-    return this.engine.run(changeLines(target(id, caller), lines), caller);
+  changeLines(id: string, request: CartDto, caller: Caller) {
+    return this.runIfAllowed(
+      changeLines(target(id, caller), request.lines, request.overrideLimits),
+      request,
+      caller,
+    );
   }
 
   extend(id: string, { ttlSeconds }: ExtendDto, caller: Caller) {
     return this.engine.run(extend(target(id, caller), ttlSeconds), caller);
   }
 
-  confirm(id: string, { expectedVersion }: ConfirmDto, caller: Caller) {
-    return this.engine.run(confirm(target(id, caller), expectedVersion), caller);
+  confirm(id: string, request: ConfirmDto, caller: Caller) {
+    const { expectedVersion, overrideLimits } = request;
+    return this.runIfAllowed(confirm(target(id, caller), expectedVersion, overrideLimits), request, caller);
   }
 
-  release(id: string, { lines }: ReleaseDto, caller: Caller) {
-    return this.engine.run(release(target(id, caller), lines), caller);
+  amend(id: string, request: AmendDto, caller: Caller) {
+    return this.runIfAllowed(amend(target(id, caller), request), request, caller);
   }
 
-  fulfill(id: string, { lines }: FulfillDto, caller: Caller) {
-    return this.engine.run(fulfill(target(id, caller), lines), caller);
+  release(id: string, { lines, expectedVersion }: ReleaseDto, caller: Caller) {
+    const missingOnly = caller.scope === 'warehouse';
+    return this.engine.run(release(target(id, caller), lines, { expectedVersion, missingOnly }), caller);
+  }
+
+  fulfill(id: string, request: FulfillDto, caller: Caller) {
+    return this.engine.run(fulfill(target(id, caller), request.lines, request), caller);
+  }
+
+  unfulfill(id: string, { lines }: UnfulfillDto, caller: Caller) {
+    return this.engine.run(unfulfill(target(id, caller), lines), caller);
   }
 
   returnGoods(id: string, request: ReturnDto, caller: Caller) {
     return this.engine.run(returnGoods(target(id, caller), request), caller);
+  }
+
+  private runIfAllowed(
+    command: Command<ReservationView>,
+    request: Privileges,
+    caller: Caller,
+  ): Promise<Outcome<ReservationView>> {
+    const refusal = refuseBeyondScope(request, caller);
+    return refusal ? Promise.resolve(refusal) : this.engine.run(command, caller);
   }
 }

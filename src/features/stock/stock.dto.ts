@@ -75,6 +75,11 @@ export class TransferRequestDto extends Explained {
   @LocationCode() from!: string;
   @LocationCode() to!: string;
   @Lines(LotLineDto) lines!: LotLineDto[];
+
+  @Optional()
+  @Flag()
+  @About('May take allocated units. Their orders go with them where their terms allow.')
+  moveOrders?: boolean;
 }
 
 export class StockQuery {

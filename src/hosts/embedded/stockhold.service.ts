@@ -11,6 +11,7 @@ import { EventsQuery } from '../../features/events/events.dto.js';
 import { FeedService } from '../../features/events/feed.service.js';
 import { IdParams, PageQuery } from '../../platform/http/page.js';
 import {
+  AmendDto,
   CartDto,
   CartWithTermsDto,
   ConfirmDto,
@@ -21,8 +22,11 @@ import {
   ReserveDto,
   ReturnDto,
   SkusQuery,
+  UnfulfillDto,
 } from '../../features/reservations/requests.dto.js';
 import { ReservationsService } from '../../features/reservations/reservations.service.js';
+import { SaleDto } from '../../features/sales/sales.dto.js';
+import { SalesService } from '../../features/sales/sales.service.js';
 import { LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
 import { LotsService } from '../../features/stock/lots.service.js';
 import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
@@ -36,6 +40,7 @@ export class StockholdService {
   constructor(
     @Inject(OPTIONS) private readonly options: StockholdOptions,
     private readonly reservations: ReservationsService,
+    private readonly sales: SalesService,
     private readonly stock: StockService,
     private readonly lots: LotsService,
     private readonly items: ItemsService,
@@ -64,9 +69,12 @@ export class StockholdService {
   readonly changeLines = this.onReservation('changeLines', CartDto);
   readonly extend = this.onReservation('extend', ExtendDto);
   readonly confirm = this.onReservation('confirm', ConfirmDto);
+  readonly amend = this.onReservation('amend', AmendDto);
   readonly release = this.onReservation('release', ReleaseDto);
   readonly fulfill = this.onReservation('fulfill', FulfillDto);
+  readonly unfulfill = this.onReservation('unfulfill', UnfulfillDto);
   readonly returnGoods = this.onReservation('returnGoods', ReturnDto);
+  readonly sell = this.method('sell', { body: SaleDto }, ({ body, caller }) => this.sales.sell(body, caller));
 
   readonly getStock = this.method(
     'getStock',
@@ -145,7 +153,8 @@ export class StockholdService {
   }
 
   private onReservation<
-    Name extends 'changeLines' | 'extend' | 'confirm' | 'release' | 'fulfill' | 'returnGoods',
+    Name extends
+      'changeLines' | 'extend' | 'confirm' | 'release' | 'amend' | 'fulfill' | 'unfulfill' | 'returnGoods',
   >(name: Name, dto: new () => Parameters<ReservationsService[Name]>[1]): Methods[Name] {
     return this.method(name, { params: IdParams, body: dto }, ({ params, body, caller }) =>
       this.reservations[name](params.id, body as never, caller),

@@ -3,6 +3,7 @@ import type { Books } from '../books.js';
 import { cartOf, demandOf, drawFrom, partsOf, refuseOverLimit, termsOf, type TermsRequest } from '../cart.js';
 import { availableAtEach, totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
+import { refuseOverCustomerLimit } from '../customer-limits.js';
 import { gather } from '../reader.js';
 import type { Line, Location, Terms } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
@@ -11,11 +12,12 @@ import type { Stock } from '../stock.js';
 
 export interface AvailabilityRequest extends TermsRequest {
   lines: Line[];
+  customer?: string | null;
 }
 
 export interface CartAvailability {
   ok: boolean;
-  refusal: 'insufficient_stock' | 'quantity_exceeded' | null;
+  refusal: 'insufficient_stock' | 'quantity_exceeded' | 'customer_required' | null;
   lines: { sku: string; requested: number; available: number; backorderable: number }[];
 }
 
@@ -68,11 +70,10 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
         return { sku: line.sku, requested: line.quantity, available, backorderable };
       });
       const short = lines.some((line) => line.available + line.backorderable < line.requested);
-      const refusal = refuseOverLimit(books, cart)
-        ? 'quantity_exceeded'
-        : short
-          ? 'insufficient_stock'
-          : null;
+      const overLimit =
+        refuseOverLimit(books, cart) ?? refuseOverCustomerLimit(books, request.customer ?? null, cart);
+      const refusal = (overLimit?.code ??
+        (short ? 'insufficient_stock' : null)) as CartAvailability['refusal'];
       return { ok: refusal === null, refusal, lines };
     },
   };

@@ -4,20 +4,24 @@ import { announceOrder } from '../announce.js';
 import type { Books } from '../books.js';
 import { cartOf, refuseOverLimit, skusOf } from '../cart.js';
 import { allocatedOf, drop } from '../claims.js';
+import { refuseOverCustomerLimit } from '../customer-limits.js';
 import { owedLines, refuseUnlessHeld } from '../lifecycle.js';
 import type { Balance, Line, Movement, Reservation } from '../records.js';
 import { Refusal } from '../../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 
-export function changeLines(target: Target, request: Line[]) {
+export function changeLines(target: Target, request: Line[], overrideLimits = false) {
   return onReservation(target, request, (books, reservation) => {
     const notHeld = refuseUnlessHeld(reservation, 'changed');
     if (notHeld) return notHeld;
     const lines = cartOf(books, request);
     if (lines instanceof Refusal) return lines;
     if (isSameCart(reservation, lines)) return null;
-    const overLimit = refuseOverLimit(books, lines);
+    const overLimit = overrideLimits
+      ? null
+      : (refuseOverLimit(books, lines) ??
+        refuseOverCustomerLimit(books, reservation.customer, lines, reservation));
     if (overLimit) return overLimit;
 
     const firstMovement = books.movements.length;

@@ -4,7 +4,15 @@ import { announceOrder } from '../announce.js';
 import { move } from '../balances.js';
 import type { Books } from '../books.js';
 import { allocatedOf, openOf } from '../claims.js';
-import { invalidState, owedLines, refuseTakenReference, setDeadline, takeReference } from '../lifecycle.js';
+import { limitedIncreases, refusePastLimit } from '../customer-limits.js';
+import {
+  invalidState,
+  owedLines,
+  refuseStale,
+  refuseTakenReference,
+  setDeadline,
+  takeReference,
+} from '../lifecycle.js';
 import { requireNoOverdue } from '../overdue.js';
 import { gather } from '../reader.js';
 import type { Claim, Reservation, Shortage } from '../records.js';
@@ -12,16 +20,16 @@ import { Refusal } from '../../refusal.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 
-export function confirm(target: Target, expectedVersion?: number) {
+export function confirm(target: Target, expectedVersion?: number, overrideLimits = false) {
   return onReservation(target, [], (books, reservation) => {
-    const { status, version } = reservation;
+    const { status } = reservation;
     if (status === 'released') return invalidState(reservation, 'it can no longer be confirmed');
     if (reservation.lateShortages) return tooLate(reservation.lateShortages);
-    if (expectedVersion !== undefined && expectedVersion !== version) {
-      const detail = `The cart is at version ${version}, not ${expectedVersion}: it has changed since.`;
-      return new Refusal('stale_version', detail, { version });
-    }
-    if (status === 'expired') return confirmLate(books, reservation);
+    // A repeated payment webhook must not be told that an amended order is not what was paid for.
+    const stale =
+      expectedVersion === reservation.paidVersion ? null : refuseStale(reservation, expectedVersion);
+    if (stale) return stale;
+    if (status === 'expired') return confirmLate(books, reservation, overrideLimits);
     if (status !== 'held') return null;
 
     const refusal = refuseMissing(books, reservation, (claim) => claim.shortfall > 0);
@@ -59,21 +67,27 @@ export function refuseMissing(books: Books, reservation: Reservation, lacks: (cl
 
 function markPaid(books: Books, reservation: Reservation): void {
   books.journal.update(reservation, { status: 'confirmed' });
+  if (reservation.customer !== null) books.journal.update(reservation, { boughtAt: books.now });
   setDeadline(books, reservation, null);
   announceOrder(books, 'reservation.confirmed', reservation, owedLines(reservation));
 }
 
+/** With no shortages, the cause was a customer's limit. */
 function tooLate(shortages: Shortage[]): Refusal {
-  const detail = `The hold expired and its stock has gone; refund the payment. ${describeShortages(shortages)}`;
+  const detail =
+    shortages.length > 0
+      ? `The hold expired and its stock has gone; refund the payment. ${describeShortages(shortages)}`
+      : 'The hold expired, and would now take the customer past a limit; refund the payment.';
   return new Refusal('reservation_expired', detail, { shortages }, true);
 }
 
-function confirmLate(books: Books, reservation: Reservation): Refusal | null {
+function confirmLate(books: Books, reservation: Reservation, overrideLimits: boolean): Refusal | null {
   const taken = refuseTakenReference(books, reservation.client, reservation.reference);
   if (taken) return taken;
   const offers = offersFor(books, reservation.lines, reservation);
   const short = offers.filter(isShort);
-  if (short.length > 0) {
+  const limited = overrideLimits ? [] : limitedIncreases(books, reservation.lines);
+  if (short.length > 0 || refusePastLimit(books, reservation.customer, limited, reservation)) {
     const lateShortages = shortagesOf(books, short, reservation);
     books.journal.update(reservation, { lateShortages });
     return tooLate(lateShortages);

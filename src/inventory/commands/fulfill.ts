@@ -8,36 +8,60 @@ import {
   allocationOf,
   dropAllocated,
   dropMissing,
+  isPaid,
   missingOf,
   openOf,
   sum,
 } from '../claims.js';
-import { closeIfDone, invalidState } from '../lifecycle.js';
+import { closeIfDone, invalidState, refuseStale } from '../lifecycle.js';
 import { namedLot } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
-import type { Allocation, Balance, Claim, Line, Lot, Reservation } from '../records.js';
+import { gather } from '../reader.js';
+import type { Allocation, Balance, Cause, Claim, Line, Lot, Reservation } from '../records.js';
 import { quoted, Refusal } from '../../refusal.js';
-import { canGive, freeOf, shelfLifeOf, whyUnsellable } from '../sellable.js';
+import { relocate } from '../relocation.js';
+import {
+  ANY_TERMS,
+  canGive,
+  freeOf,
+  locationsFor,
+  pick as pickFree,
+  shelfLifeOf,
+  whyUnsellable,
+} from '../sellable.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
 import { refuseMissing } from './confirm.js';
 import { onReservation, type Target } from './on-reservation.js';
 import { type Parcel, type ParcelLine, unpack } from './parcel.js';
 
-export function fulfill(target: Target, lines?: ParcelLine[]) {
+export interface FulfillOptions {
+  /** Of the parcel. */
+  reference?: string | null;
+  expectedVersion?: number;
+}
+
+export function fulfill(
+  target: Target,
+  lines?: ParcelLine[],
+  { reference, expectedVersion }: FulfillOptions = {},
+) {
   return onReservation(target, [], (books, reservation) => {
     if (reservation.status === 'fulfilled' && !lines) return null;
     if (reservation.status !== 'confirmed') return invalidState(reservation, 'only a confirmed one can ship');
+    const stale = refuseStale(reservation, expectedVersion);
+    if (stale) return stale;
     const parcels = lines ? unpack(books, reservation, lines) : wholeOrder(books, reservation);
     if (parcels instanceof Refusal) return parcels;
 
-    const shipment = new Shipment(books, reservation);
+    const shipment = new Shipment(books, reservation, reference ? { id: books.newId(), reference } : null);
     const refusal = shipment.ship(parcels);
     if (refusal) return refusal;
     closeIfDone(books, reservation);
-    announceOrder(books, 'reservation.fulfilled', reservation, shipment.lines);
-    settleAll(books, reservation.skus);
-    return null;
+    announceOrder(books, 'reservation.fulfilled', reservation, shipment.lines, {
+      shipmentReference: reference,
+    });
+    return shipment.settle();
   });
 }
 
@@ -47,6 +71,15 @@ function wholeOrder(books: Books, reservation: Reservation): Parcel[] | Refusal 
     reservation.claims
       .map((claim) => ({ sku: claim.sku, quantity: allocatedOf(claim), claims: [claim] }))
       .filter((parcel) => parcel.quantity > 0)
+  );
+}
+
+function giveOtherUnits(books: Books, stock: Stock, from: Balance): void {
+  relocate(
+    books,
+    from,
+    ({ order }, units, take) => pickFree(books, stock, order, locationsFor(books, order), units, take),
+    () => pickFree(books, stock, ANY_TERMS, books.sellableLocations, 1) > 0,
   );
 }
 
@@ -67,10 +100,13 @@ class Shipment {
   readonly lines: (Line & ReturnType<typeof placeOf>)[] = [];
   /** For each claim that a kit's line names, the units that other lines may still use. */
   private readonly spare = new Map<Claim, number>();
+  /** The picks that took units of other orders, each with the journal's mark before it. */
+  private readonly swaps: { pick: Pick; available: number; mark: number }[] = [];
 
   constructor(
     private readonly books: Books,
     private readonly reservation: Reservation,
+    private readonly cause: Cause | null,
   ) {}
 
   ship(parcels: Parcel[]): Refusal | null {
@@ -100,6 +136,31 @@ class Shipment {
       if (refusal) return refusal;
     }
     return null;
+  }
+
+  /** Gives other units to the orders whose own were shipped. Refuses if a paid one would go without. */
+  settle(): Refusal | null {
+    const { books, reservation, swaps } = this;
+    const shortBefore = new Map<Claim, number>();
+    for (const stock of new Set(swaps.map(({ pick }) => pick.stock))) {
+      for (const claim of stock.claims)
+        if (isPaid(claim.order) && claim.order !== reservation) shortBefore.set(claim, claim.shortfall);
+    }
+    const holdersBefore = swaps.map(({ pick }) =>
+      pick.balances.flatMap((it) => it.allocations.filter(({ quantity }) => quantity > 0)),
+    );
+    gather(swaps, ({ pick }) => {
+      for (const balance of pick.balances) giveOtherUnits(books, pick.stock, balance);
+    });
+    settleAll(books, reservation.skus);
+
+    const wentShort = (claim: Claim) => claim.shortfall > (shortBefore.get(claim) ?? Infinity);
+    const swap = swaps[holdersBefore.findIndex((list) => list.some((it) => wentShort(it.claim)))];
+    if (!swap) return null;
+    // The figures are to be those that the picker met.
+    books.journal.rollBackTo(swap.mark);
+    const { code, detail, facts } = this.tooFew(swap.pick, swap.available);
+    return new Refusal(code, `${detail} Taking it would leave another paid order short.`, facts);
   }
 
   private shipAllocated(pick: Pick): void {
@@ -153,28 +214,46 @@ class Shipment {
     const balances = pick.from !== null || pick.location !== undefined ? pick.balances : [];
     const allowed = balances.filter((it) => canGive(stock, it, reservation));
     const free = sum(allowed, freeOf);
+    const available = pick.quantity - pick.left + free;
     if (free < pick.left) {
       const barred = balances.find((it) => !allowed.includes(it) && (it.onHand > 0 || allowed.length === 0));
-      if (barred) return this.notSellable(stock, barred);
+      const isThere = sum(allowed, (it) => it.onHand) >= pick.left;
+      if (barred && !isThere) return this.notSellable(stock, barred);
       requireNoOverdue(books, stock);
-      return insufficientAt(books, stock, {
-        location: pick.location,
-        lot: pick.from?.code,
-        requested: pick.quantity,
-        available: pick.quantity - pick.left + free,
-        balances: pick.balances,
-      });
+      if (!isThere) return this.tooFew(pick, available);
+      this.swaps.push({ pick, available, mark: books.journal.mark });
     }
 
-    for (const balance of allowed) {
-      for (const share of shares) {
-        const quantity = Math.min(share.units, freeOf(balance));
-        if (quantity === 0) continue;
-        share.units -= quantity;
-        this.send(pick, allocate(books, share.claim, balance, quantity, 'reallocated'), quantity);
-      }
-    }
+    // Free units first. Of those that others hold, the picker most likely stood where this order's were.
+    const visited = new Set(
+      shares.flatMap(({ claim }) => claim.allocations.map((it) => it.balance.location)),
+    );
+    const nearest = allowed.toSorted(
+      (a, b) => Number(visited.has(b.location)) - Number(visited.has(a.location)),
+    );
+    for (const balance of allowed) this.shipFrom(pick, shares, balance, freeOf(balance));
+    for (const balance of nearest) this.shipFrom(pick, shares, balance, balance.onHand);
     return null;
+  }
+
+  private shipFrom(pick: Pick, shares: Share[], balance: Balance, units: number): void {
+    for (const share of shares) {
+      const quantity = Math.min(share.units, units);
+      if (quantity === 0) continue;
+      share.units -= quantity;
+      units -= quantity;
+      this.send(pick, allocate(this.books, share.claim, balance, quantity, 'reallocated'), quantity);
+    }
+  }
+
+  private tooFew({ stock, location, from, quantity, balances }: Pick, available: number): Refusal {
+    return insufficientAt(this.books, stock, {
+      location,
+      lot: from?.code,
+      requested: quantity,
+      available,
+      balances,
+    });
   }
 
   private notSellable(stock: Stock, balance: Balance): Refusal {
@@ -204,6 +283,7 @@ class Shipment {
       'fulfilled',
       { onHand: -quantity, committed: -quantity },
       this.reservation.id,
+      this.cause,
     );
     this.lines.push({ ...placeOf(allocation.balance), quantity });
     pick.left -= quantity;

@@ -9,11 +9,14 @@ export interface Target {
   id: string;
   /** When set, another client's reservation is as good as absent. */
   ownedBy?: string | undefined;
+  /** And so is any that is not a till sale. */
+  salesOnly?: boolean;
 }
 
-export function targeted(books: Books, { id, ownedBy }: Target): Reservation | Refusal {
+export function targeted(books: Books, { id, ownedBy, salesOnly }: Target): Reservation | Refusal {
   const reservation = books.findReservation(id);
-  if (reservation && (ownedBy === undefined || reservation.client === ownedBy)) return reservation;
+  const isOwn = ownedBy === undefined || reservation?.client === ownedBy;
+  if (reservation && isOwn && (reservation.sale || !salesOnly)) return reservation;
   return new Refusal('not_found', `No reservation has the id ${id}.`);
 }
 

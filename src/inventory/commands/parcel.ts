@@ -1,5 +1,6 @@
 import type { Books } from '../books.js';
 import { partsOf } from '../cart.js';
+import { looseFirst } from '../claims.js';
 import type { Claim, Line, Reservation } from '../records.js';
 import { quoted, Refusal } from '../../refusal.js';
 
@@ -20,10 +21,7 @@ export function unpack(books: Books, reservation: Reservation, request: ParcelLi
   const kits = new Map(reservation.lines.filter((line) => line.components).map((line) => [line.sku, line]));
   const known = new Set(reservation.lines.flatMap(partsOf).map((part) => part.sku));
   const claims = new Map<string, Claim[]>([...known].map((sku) => [sku, []]));
-  // Loose units before those in kits, whatever order the claims were read in.
-  for (const claim of reservation.claims.toSorted((a, b) => (a.kit < b.kit ? -1 : Number(a.kit > b.kit)))) {
-    claims.get(claim.sku)?.push(claim);
-  }
+  for (const claim of looseFirst(reservation.claims)) claims.get(claim.sku)?.push(claim);
 
   const parcels: Parcel[] = [];
   for (const line of request) {

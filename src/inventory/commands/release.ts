@@ -1,21 +1,35 @@
 import { announceOrder } from '../announce.js';
 import type { Books } from '../books.js';
 import { kitOf, merged, owedOf, partsOf } from '../cart.js';
-import { claimKey, claimsByKey, drop, openOf } from '../claims.js';
-import { closeIfDone, invalidState, owedLines } from '../lifecycle.js';
+import { claimKey, claimsByKey, drop, missingOf, openOf } from '../claims.js';
+import { closeIfDone, invalidState, owedLines, refuseStale } from '../lifecycle.js';
 import type { Line, Reservation } from '../records.js';
 import { quoted, Refusal } from '../../refusal.js';
 import { reservationView } from '../reservation-view.js';
 import { settleAll } from '../shortfall.js';
 import { onReservation, type Target } from './on-reservation.js';
 
-export function release(target: Target, lines?: Line[]) {
+export interface ReleaseOptions {
+  expectedVersion?: number | undefined;
+  /** The caller may give up only what the order cannot have. */
+  missingOnly?: boolean;
+}
+
+export function release(
+  target: Target,
+  lines?: Line[],
+  { expectedVersion, missingOnly }: ReleaseOptions = {},
+) {
   return onReservation(target, [], (books, reservation) => {
     const { status } = reservation;
     if (status === 'released' || status === 'fulfilled') {
       const isRepeat = !lines && reservation.lines.some((line) => line.released > 0);
       return isRepeat ? null : invalidState(reservation, 'nothing is left to release');
     }
+    const refusal =
+      refuseStale(reservation, expectedVersion) ??
+      (missingOnly ? refuseInStock(books, reservation, lines) : null);
+    if (refusal) return refusal;
     const freed = lines ? releaseSome(books, reservation, lines) : releaseAll(books, reservation);
     if (freed instanceof Refusal) return freed;
 
@@ -37,11 +51,30 @@ export function release(target: Target, lines?: Line[]) {
   });
 }
 
+/** A kit is missing when any of its components is. */
+function refuseInStock(books: Books, reservation: Reservation, request?: Line[]): Refusal | null {
+  const claims = claimsByKey(reservation);
+  const asked = request ? merged(request) : unshippedOf(books, reservation);
+  for (const line of reservation.lines) {
+    const missing = Math.max(
+      ...partsOf(line).map(({ sku, quantity }) => {
+        const claim = claims.get(claimKey(sku, kitOf(line)));
+        return claim ? Math.ceil(missingOf(claim) / quantity) : 0;
+      }),
+    );
+    if ((asked.get(line.sku) ?? 0) <= missing) continue;
+    const detail = `A warehouse key may release only units that are missing, and ${quoted(line.sku)} is missing ${missing}.`;
+    return new Refusal('forbidden', detail, { sku: line.sku });
+  }
+  return null;
+}
+
+const unshippedOf = (books: Books, reservation: Reservation): Map<string, number> =>
+  new Map(reservationView(reservation, books.now).lines.map((it) => [it.sku, owedOf(it) - it.fulfilled]));
+
 function releaseAll(books: Books, reservation: Reservation): Map<string, number> {
   for (const claim of reservation.claims) drop(books, claim, 'released');
-  return new Map(
-    reservationView(reservation, books.now).lines.map((it) => [it.sku, owedOf(it) - it.fulfilled]),
-  );
+  return unshippedOf(books, reservation);
 }
 
 function releaseSome(books: Books, reservation: Reservation, request: Line[]): Map<string, number> | Refusal {

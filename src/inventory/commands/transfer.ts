@@ -1,13 +1,16 @@
 import { insufficientAt } from '../shortages.js';
 import { announceExpiry } from '../announce.js';
 import { balanceFor, move, placeOf, refuseOverfill } from '../balances.js';
+import type { Books } from '../books.js';
 import type { Command } from '../command.js';
 import { namedLot, stockToAdjust } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
-import type { Line } from '../records.js';
+import type { Balance, Line } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
-import { freeOf } from '../sellable.js';
+import { relocate } from '../relocation.js';
+import { canKeep, freeOf, mayUse } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
+import type { Stock } from '../stock.js';
 import type { AdjustedLine } from './adjust.js';
 
 export interface TransferRequest {
@@ -15,6 +18,7 @@ export interface TransferRequest {
   to: string;
   reference?: string | null;
   note?: string | null;
+  moveOrders?: boolean;
   lines: (Line & { lot?: string | null })[];
 }
 
@@ -44,22 +48,15 @@ export function transfer(request: TransferRequest, leaseToken?: string): Command
         const lot = namedLot(books, stock, code);
         if (lot instanceof Refusal) return lot;
         const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
-        if (freeOf(source) < quantity) {
-          requireNoOverdue(books, stock);
-          return insufficientAt(books, stock, {
-            location: from.code,
-            lot: lot?.code,
-            requested: quantity,
-            available: freeOf(source),
-            balances: [source],
-          });
-        }
+        const short = refuseShort(books, stock, source, quantity, request.moveOrders);
+        if (short) return short;
         for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
           const overfill = refuseOverfill(stock, balance, delta);
           if (overfill) return overfill;
           move(books, balance, 'transferred', { onHand: delta }, null, cause);
           changes.push({ ...placeOf(balance), delta, onHand: balance.onHand });
         }
+        takeOrdersAlong(books, source, target);
         announceExpiry(books, stock, target);
       }
       books.emit('stock.adjusted', { ...cause, reason: 'transferred', lines: changes });
@@ -71,4 +68,38 @@ export function transfer(request: TransferRequest, leaseToken?: string): Command
       return { id: cause.id, from: from.code, to: to.code, lines };
     },
   };
+}
+
+function refuseShort(
+  books: Books,
+  stock: Stock,
+  source: Balance,
+  requested: number,
+  moveOrders = false,
+): Refusal | null {
+  const available = moveOrders ? source.onHand : freeOf(source);
+  if (available >= requested) return null;
+  requireNoOverdue(books, stock);
+  const { code, detail, facts } = insufficientAt(books, stock, {
+    location: source.location.code,
+    lot: source.lot?.code,
+    requested,
+    available,
+    balances: [source],
+    ...(moveOrders && { takesAllocated: true }),
+  });
+  const remedy =
+    source.onHand >= requested ? ' To move units that orders hold, send "moveOrders": true.' : '';
+  return new Refusal(code, detail + remedy, facts);
+}
+
+function takeOrdersAlong(books: Books, source: Balance, target: Balance): void {
+  relocate(
+    books,
+    source,
+    ({ order }, units, take) => {
+      if (mayUse(order, target.location)) take(target, units);
+    },
+    () => canKeep(target),
+  );
 }

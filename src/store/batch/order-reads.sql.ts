@@ -1,7 +1,7 @@
 // The SQL of the reads about a customer's or an order's past. `u` is the question.
 
 import { LIMITS } from '../../limits.js';
-import { allocationsOf, isLiveHold } from '../predicates.js';
+import { allocationsOf, isLiveHold, lotOf } from '../predicates.js';
 import { instantFrom, msOf } from './rows.js';
 
 const KEPT = ['quantity', 'fulfilled', 'shortfall', 'backordered']
@@ -28,7 +28,7 @@ export const bought = (now: string): string => `
 
 /** Two runs of movements that were written at the same moment may overlap. */
 export const SHIPMENTS = `
-  SELECT json_build_array(item_id, location_id, lot_number, ${msOf('at')}, -on_hand) FROM (
+  SELECT json_build_array(item_id, location_id, ${lotOf('found', 'l.code')}, ${msOf('at')}, -on_hand) FROM (
     SELECT DISTINCT m.* FROM stockhold.movements head, LATERAL (
       SELECT * FROM stockhold.movements WHERE location_id = head.location_id AND id BETWEEN head.id AND head.run_end OFFSET 0) m
     WHERE head.reservation_id = u.id::uuid AND head.run_end IS NOT NULL AND m.reservation_id = head.reservation_id

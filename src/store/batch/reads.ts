@@ -253,7 +253,7 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   shipments: read<'shipments'>(
     { id: 'text' },
     SHIPMENTS,
-    (found: [number, number, number, number, number][], _ask, hydrator) =>
+    (found: [number, number, string | null, number, number][], _ask, hydrator) =>
       found.map(([item, location, lot, at, units]) => ({
         sku: hydrator.stock(item).sku,
         location: hydrator.directory.locationsById.get(location)!.code,
