@@ -84,6 +84,7 @@ describe('a location', () => {
       timeZone: 'Europe/Lisbon',
       priority: 3,
       sellable: true,
+      onlyWhenNamed: false,
     });
   });
 

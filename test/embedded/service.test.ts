@@ -36,6 +36,8 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   const line = { sku: 'AMOX', lot: 'L1', quantity: 1 };
 
   await both('putLocation', 'north', { name: 'North' });
+  await both('putClient', 'market', { locations: ['north'] });
+  await both('expireHolds', 'market');
   await both('createItem', { name: 'Gauze' });
   await both('putItem', 'AMOX', { tracking: 'lot' });
   await both('adjustStock', {

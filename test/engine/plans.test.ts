@@ -12,7 +12,7 @@ const EXEMPT = [
   'clients_name_key',
   'items_kits',
   'items_generated',
-  'items_gtin',
+  'barcodes_pkey',
 ];
 
 let service: Service;

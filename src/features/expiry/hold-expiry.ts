@@ -5,13 +5,11 @@ import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { Log } from '../../platform/log.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
-import { findOverdueHolds } from '../../store/reservations.js';
+import { findOverdueHolds } from '../../store/holds.js';
 
 export const EXPIRE_HOLDS = 'expire-holds';
 
 const SWEEP_MS = 5_000;
-const STEP_HOLDS = 500;
-const STEP_LINES = 2_500;
 /** Absorbs a small difference between the queue's clock and the database's. */
 const MARGIN_MS = 25;
 
@@ -48,7 +46,7 @@ export class HoldExpiry {
   private async expireDue(signal: AbortSignal): Promise<void> {
     const failed: string[] = [];
     while (!signal.aborted) {
-      const due = await findOverdueHolds(this.database.manager, STEP_HOLDS, STEP_LINES, failed);
+      const due = await findOverdueHolds(this.database.manager, failed);
       if (due.length === 0) break;
       const expiries = due.map((id) =>
         this.engine.run(expire(id)).catch((err: unknown) => {

@@ -10,6 +10,7 @@ import {
   isOverdue,
   isSellable,
   PAID,
+  skuOf,
   today,
 } from '../predicates.js';
 import { type ArrayType, encode, type Scalar, tableOf } from './arrays.js';
@@ -278,7 +279,7 @@ export const READS: { [K in ReadKind]: Read<K> } = {
 
   gtinOwner: read<'gtinOwner'>(
     { gtin: 'text' },
-    `SELECT sku FROM stockhold.items i WHERE i.gtin IS NOT NULL AND lpad(i.gtin, 14, '0') = u.gtin`,
+    `SELECT ${skuOf('code.item_id')} FROM stockhold.barcodes code WHERE code.gtin = u.gtin`,
     ([sku]: string[]) => sku ?? null,
   ),
 
