@@ -70,7 +70,7 @@ export async function refusedCarts(bench: Bench): Promise<void> {
   await shop.beside('12 connections sending them', flood(tooMany), { largestMs });
   await shop.beside('The same, for the items in checkout', flood(tooMany), { largestMs, skus: SKUS });
   const invalid = SKUS.map((sku, at) => ({ sku: sku.padEnd(120, 'é'), quantity: LINES - 1 - at }));
-  await shop.beside('12 sending 1 MB that is invalid at its end', flood(sending(invalid, 422)));
+  await shop.beside('12 sending 1 MB that is invalid at its end', flood(sending(invalid, 400)));
   const middling = sending(oneOfEach(SKUS.slice(0, 400)), 201);
   await shop.beside('12 sending carts of 400 lines', flood(middling));
 }

@@ -23,6 +23,9 @@ const ANSWER_WITHIN_MS = 4;
  */
 const GIVE_WAY_MS = 2;
 
+/** A large batch rests this long for each checkout that came during it, so a busy shop gets half the time. */
+const REST_MS = 2;
+
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
 
@@ -39,6 +42,7 @@ export class Lane {
   private readonly options: BatchOptions;
   private forLarge: Lane | undefined;
   private favoured: Lane | undefined;
+  private submitted = 0;
   private running = false;
   private inFlight: Task[] = [];
   private committed: { tasks: Task[]; result: CommittedBatch; timer: NodeJS.Timeout } | undefined;
@@ -72,6 +76,7 @@ export class Lane {
       this.forLarge!.submit(task);
       return;
     }
+    this.submitted += 1;
     this.waiting.admit(task);
     this.start();
   }
@@ -85,13 +90,14 @@ export class Lane {
 
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
+      const submitted = this.favoured?.submitted ?? 0;
       await this.run(this.waiting.take());
       const ran = this.inFlight;
       this.inFlight = [];
       const result = this.committed?.result;
       if (result && this.favoured && weightOf(ran) > LARGE) {
         this.answer();
-        await this.favoured.catchUp(result.endedAt - result.startedAt);
+        await this.favoured.catchUp(submitted, result.endedAt - result.startedAt);
       } else if (result?.queued && this.waiting.length > 0) {
         this.answer();
         await sleep(GIVE_WAY_MS);
@@ -101,13 +107,15 @@ export class Lane {
     this.answer();
   }
 
-  /** Resolves when all who have asked by now are served, or after `ms`. */
-  private async catchUp(ms: number): Promise<void> {
+  /** Resolves when all who have asked by now are served and the lane has had its rest, or after `ms`. */
+  private async catchUp(submittedBefore: number, ms: number): Promise<void> {
     // Requests that came while the event loop was busy have yet to be read.
     await nextTurn();
     await nextTurn();
     const now = performance.now();
+    const restUntil = now + (this.submitted - submittedBefore) * REST_MS;
     const isBehind = () =>
+      performance.now() < restUntil ||
       this.inFlight.some((task) => task.queuedAt < now) ||
       this.waiting.hasAnyFrom(now) ||
       this.blocked.parked.hasAnyFrom(now);
