@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Connection } from '../connection.js';
-import { percentile } from '../load.js';
+import { CONNECTIONS, percentile } from '../load.js';
 
 // A thread of its own, so that the time that the neighbour spends on its large answers is not counted here.
 
@@ -22,7 +22,7 @@ export interface Experience {
 }
 
 const shoppers = workerData as Shoppers;
-const idle: Connection[] = [];
+const idle = Array.from({ length: CONNECTIONS }, () => new Connection(shoppers));
 const latencies: number[] = [];
 const pending = new Set<Promise<unknown>>();
 const state = { refused: 0, stopped: false };
@@ -38,6 +38,8 @@ async function buy(dueAt: number): Promise<void> {
   idle.push(connection);
 }
 
+// A storefront keeps its connections open, and opens more when all are in use.
+await Promise.all(idle.map((connection) => connection.get('/healthz')));
 parentPort!.once('message', () => (state.stopped = true)).postMessage('started');
 for (let dueAt = performance.now(); !state.stopped; await sleep(1)) {
   for (; dueAt <= performance.now(); dueAt += 1000 / shoppers.rate) {

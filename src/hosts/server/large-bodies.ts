@@ -3,6 +3,9 @@ export const LARGE_BODY_BYTES = 32 * 1024;
 /** Of one client's bodies, as they wait. */
 const MAX_WAITING_BYTES = 32 * 1024 * 1024;
 
+/** Leaves three quarters of the event loop's time to others. */
+const REST = 3;
+
 interface Waiting {
   bodies: { bytes: number; parse: () => void }[];
   bytes: number;
@@ -10,7 +13,7 @@ interface Waiting {
 
 /**
  * Parsing and checking a large body holds the event loop for milliseconds, even when it is then refused. So clients
- * take turns, a body at a time, and after each the loop is left to others for as long again.
+ * take turns, a body at a time, and rest after each.
  */
 export class LargeBodies {
   /** In the order of their turns. */
@@ -42,6 +45,6 @@ export class LargeBodies {
 
     const started = performance.now();
     parse();
-    setTimeout(this.turn, performance.now() - started);
+    setTimeout(this.turn, (performance.now() - started) * REST);
   };
 }
