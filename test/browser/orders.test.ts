@@ -171,3 +171,34 @@ test('a lot is quarantined, put back on sale and given another date', async () =
   await shows(figure(page, 'Expires'), '2097-06-30');
   await shows(row(card(page, 'History'), 'Lot changed'), 'active to quarantined');
 });
+
+test('an expired hold can be marked as paid, and its page says so if the payment must be refunded', async () => {
+  await api.item('RARE', {}, 1);
+  async function expired() {
+    const hold = await api.hold({ RARE: 1 }, { ttlSeconds: 60 });
+    await db.advance(61);
+    return hold;
+  }
+  const [first, second] = [await expired(), await expired()];
+  const page = await open(`/reservations/${second.id}`);
+  await submit(await dialog(page, 'Mark as paid'), 'Mark as paid');
+  await shows(page.getByRole('main'), 'Paid late');
+
+  await page.goto(`/reservations/${first.id}`);
+  const form = await dialog(page, 'Mark as paid');
+  await button(form, 'Mark as paid').click();
+  await shows(form.getByRole('alert'), 'refund the payment');
+  await button(form, 'Cancel').click();
+  await page.reload();
+  await shows(page.getByRole('alert'), 'Refund the payment');
+});
+
+test('a filter forgives letter case, and history keeps up with the figures', async () => {
+  await medicine('Balm');
+  const page = await open('/ledger?sku=BALM&lot=b');
+  await showsRows(page, ['Received Balm']);
+  await ok(api.adjust('lost', { sku: 'Balm', lot: 'B', delta: -1 }));
+  await showsRows(page, ['Lost Balm', 'Received Balm']);
+  await page.goto('/ledger?sku=none');
+  await shows(page.getByRole('main'), 'Nothing matches');
+});

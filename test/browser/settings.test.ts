@@ -77,3 +77,35 @@ test('a webhook is made, its dead delivery is found and sent again, and it is ro
     receiver.stop();
   }
 });
+
+test("revoking one's own key is questioned", async () => {
+  const own = await api.as('admin', 'myself');
+  const page = await open('/keys', { key: own.key });
+  const form = await dialog(page, 'Revoke', row(page, 'myself'));
+  await button(form, 'Revoke').click();
+  await shows(form.getByRole('alert'), 'You are signed in with this key');
+  expect((await own.get('/v1/items')).status).toBe(200);
+});
+
+test('a delivery that waits for its next attempt can be sent now, and a paused webhook does not claim to send', async () => {
+  const receiver = await startReceiver(() => 500);
+  try {
+    const webhook = await ok(api.post('/v1/webhooks', { url: receiver.url, types: ['stock.adjusted'] }));
+    await api.item('WAITED', {}, 1);
+    await webhookShows(api, webhook, { failingSince: expect.any(String) });
+    await db.query(
+      `UPDATE stockhold.deliveries SET next_attempt_at = stockhold.clock() + interval '6 hours' WHERE status = 'pending'`,
+    );
+    const page = await open(`/webhooks/${webhook.id}`);
+    await button(page, 'Send now').waitFor();
+    receiver.answer = () => 200;
+    await button(page, 'Send now').click();
+    await webhookShows(api, webhook, { pending: 0 });
+    await ok(api.patch(`/v1/webhooks/${webhook.id}`, { enabled: false }));
+    await page.reload();
+    await button(page, 'Queue again').click();
+    await shows(page.getByRole('alert'), 'The webhook is paused');
+  } finally {
+    receiver.stop();
+  }
+});

@@ -99,7 +99,7 @@ test('a page of another origin cannot write with the cookie, read, or frame the 
   }
 });
 
-test('a write-off needs only the keyboard, and Enter pressed twice does it once', async () => {
+test('a write-off, a receipt and a shipment need only the keyboard, and Enter pressed twice acts once', async () => {
   await api.item('KEYED', {}, 9);
   const page = await open('/locations');
   async function press(target: Locator) {
@@ -117,6 +117,19 @@ test('a write-off needs only the keyboard, and Enter pressed twice does it once'
   await page.keyboard.type('2\n\n');
   await shows(figure(page, 'On hand'), 'On hand 7');
   expect((await ok(api.get('/v1/movements?sku=KEYED'))).data.map(({ delta }) => delta)).toEqual([-2, 9]);
+
+  const order = await api.paid({ KEYED: 1 }, { reference: 'by-keyboard' });
+  await press(page.getByRole('main').getByRole('link', { name: 'Receive' }));
+  await press(field(page, 'Barcode, SKU or name'));
+  await press(button(page, 'Receive 1 unit').and(page.locator(':enabled')));
+  await shows(page.getByRole('main'), 'Nothing scanned yet');
+  await press(page.getByRole('link', { name: 'Pick list' }));
+  await press(page.getByRole('link', { name: 'by-keyboard' }));
+  await press(button(page, 'Fulfil'));
+  await press(button(page, 'All as listed'));
+  await press(button(page, 'Ship 1 unit'));
+  await eventually(async () => expect(await api.reservation(order)).toMatchObject({ status: 'fulfilled' }));
+  expect(await api.stock('KEYED')).toMatchObject({ onHand: 7 });
 });
 
 test('every page fits a phone, whatever the length of its names', async () => {
@@ -138,6 +151,7 @@ test('every page fits a phone, whatever the length of its names', async () => {
   for (const path of [
     ...sections,
     `/reservations/${order.id}`,
+    `/picking/wave?orders=${order.id}`,
     `/lots/view?sku=${sku}&lot=${lot}`,
     itemPage(sku),
   ]) {

@@ -13,10 +13,12 @@ export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 });
 
+/** Who this page belongs to, from its first sign-in until it is loaded again. */
+export const shown: { client?: string } = {};
+
 /** Tabs share the cookie, so each request says whose name its page shows, and is refused if that is out of date. */
 export async function send(request: Request, init?: RequestInit): Promise<Response> {
-  const session = queries.getQueryData<{ client: string } | null>(SESSION);
-  if (session) request.headers.set('session-client', encodeURIComponent(session.client));
+  request.headers.set('session-client', encodeURIComponent(shown.client ?? ''));
   const response = await fetch(request, init);
   if (response.status === 401) void queries.invalidateQueries({ queryKey: SESSION });
   return response;

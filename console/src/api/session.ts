@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { keepFor } from '../work/kept';
-import { createClient, queries, RefusedError, SESSION } from './api';
+import { createClient, queries, RefusedError, SESSION, shown } from './api';
 
 let clockOffset = 0;
-let person: string | undefined;
 
 /** The service's time. A handheld's own clock may be minutes out. */
 export const now = (): number => Date.now() + clockOffset;
@@ -27,8 +26,8 @@ async function readSession() {
   if (!result.ok) throw new RefusedError(result.refusal);
   const { client, scope, keyId } = result.data;
   clockOffset = Date.parse(result.data.now) - Date.now();
-  if (person === undefined) keepFor((person = client));
-  if (person === client) return { client, scope, keyId };
+  if (shown.client === undefined) keepFor((shown.client = client));
+  if (shown.client === client) return { client, scope, keyId };
   // Someone else has signed in, in another tab.
   location.reload();
   return null;

@@ -20,6 +20,7 @@ export interface Line extends Pick<Pack, 'sku' | 'tracking'> {
 export function warningOf({ lot, expiresOn, shelfLife, withdrawn }: Line, today: string): string | undefined {
   if (withdrawn?.lot === lot) return `This lot is ${withdrawn.status}.`;
   if (!/^\d{4}-\d\d(-\d\d)?$/.test(expiresOn)) return undefined;
+  if (!JSON.stringify(new Date(expiresOn)).includes(expiresOn)) return 'There is no such date.';
   const days = daysUntil(expiresOn, today);
   if (days < 0) return 'It has expired.';
   return days < shelfLife

@@ -33,6 +33,7 @@ function Delivery() {
       done={`Received ${units}`}
       // The next delivery is likely to come to the same place.
       onDone={() => setLocation(location)}
+      onDiscard={() => setLocation(location)}
     >
       <Card>
         <SimpleGrid cols={2} p="md">

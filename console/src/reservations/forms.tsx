@@ -1,5 +1,5 @@
 import { Alert, Button, Checkbox, Group, NativeSelect, Text } from '@mantine/core';
-import { api, type Reservation } from '../api/api';
+import { api, type Reservation, unwrap } from '../api/api';
 import { useLocationNames, useLocations } from '../api/lookups';
 import { LocationSelect } from '../ui/fields';
 import { counted, DAY_MS, instant } from '../ui/format';
@@ -80,21 +80,26 @@ export function ReleaseForm({ reservation }: Props) {
 }
 
 const EXTENSIONS = { '30 minutes': 1_800, '2 hours': 7_200, '1 day': 86_400, '3 days': 259_200 };
+const MINUTE_MS = 60_000;
 const LONGEST_HOLD_MS = 7 * DAY_MS;
 
 export function ExtendForm({ reservation: { id, createdAt, expiresAt } }: Props) {
   const [span, setSpan] = useDraft<keyof typeof EXTENSIONS>('span', '2 hours');
   const sentAt = useSentAt();
-  const latest = Date.parse(createdAt) + LONGEST_HOLD_MS - 60_000;
+  const latest = Date.parse(createdAt) + LONGEST_HOLD_MS - MINUTE_MS;
   const deadline = Math.min(Date.parse(expiresAt!) + 1000 * EXTENSIONS[span], latest);
   const isLater = deadline > Date.parse(expiresAt!);
   return (
     <DialogForm
       submit="Extend"
       disabled={!isLater}
-      run={(options) =>
-        api.extend(id, { ttlSeconds: Math.max(1, Math.ceil((deadline - sentAt()) / 1000)) }, options)
-      }
+      run={async (options) => {
+        // The route would as readily shorten a hold that someone else has extended meanwhile.
+        const current = (await unwrap(api.getReservation(id))).expiresAt;
+        if (current && Date.parse(current) > deadline + MINUTE_MS)
+          throw new Error(`It has already been extended, until ${instant(current)}.`);
+        return api.extend(id, { ttlSeconds: Math.max(1, Math.ceil((deadline - sentAt()) / 1000)) }, options);
+      }}
       done={(held) => `Held until ${instant(held.expiresAt!)}`}
     >
       <NativeSelect

@@ -35,7 +35,7 @@ async function read({ code, typed }: Code, among: string[], options: CallOptions
 
 /** A carton holds many packs of one lot. */
 const recent = <Data>(queryKey: unknown[], queryFn: () => Promise<Data>) =>
-  queries.fetchQuery({ queryKey, queryFn, staleTime: 10_000 });
+  queries.query({ queryKey, queryFn, staleTime: 10_000 });
 
 export async function identify(code: Code, among: string[], options: CallOptions): Promise<Pack> {
   const scan = await read(code, among, options);

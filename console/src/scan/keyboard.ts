@@ -17,8 +17,14 @@ const SEPARATOR = '\x1d';
 
 function characterOf({ key, code, ctrlKey, altKey, metaKey, repeat, isComposing }: KeyboardEvent) {
   if (ctrlKey && !altKey && (key === ']' || code === 'BracketRight')) return SEPARATOR;
-  // Windows reports AltGr as both.
-  return key.length === 1 && ctrlKey === altKey && !metaKey && !repeat && !isComposing ? key : undefined;
+  // Windows reports AltGr as both. A browser's autofill sends events that have no key.
+  return (key as string | undefined)?.length === 1 &&
+    ctrlKey === altKey &&
+    !metaKey &&
+    !repeat &&
+    !isComposing
+    ? key
+    : undefined;
 }
 
 const isEnd = ({ key }: KeyboardEvent) => key === 'Enter' || key === 'Tab';
@@ -73,8 +79,13 @@ export interface Taker {
   home: () => HTMLInputElement | null;
 }
 
+/** The latest has the scans, as a dialog does over its page. */
+const takers: Taker[] = [];
+
 /** Takes scans wherever the focus is. Keys are held for a moment, so that no part of a code reaches a field. */
-export function takeScans({ onScan, home }: Taker): () => void {
+export function takeScans(taker: Taker): () => void {
+  const { onScan, home } = taker;
+  takers.push(taker);
   const burst = new Burst();
   let timer: number | undefined;
   let scannedAt = -Infinity;
@@ -84,7 +95,7 @@ export function takeScans({ onScan, home }: Taker): () => void {
     if (text && field) typeInto(field, text);
   }
   function onKey(event: KeyboardEvent) {
-    if (MODIFIERS.has(event.key)) return;
+    if (MODIFIERS.has(event.key) || takers.at(-1) !== taker) return;
     clearTimeout(timer);
     const character = characterOf(event);
     // A space by itself presses a button or ticks a box.
@@ -113,6 +124,7 @@ export function takeScans({ onScan, home }: Taker): () => void {
   return () => {
     clearTimeout(timer);
     ended.abort();
+    takers.splice(takers.indexOf(taker), 1);
   };
 }
 

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Anchor, Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconBarcode } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
@@ -99,7 +99,12 @@ export function Scanner({ onPack, among = [], remedy, suggested = '', autoFocus 
         </Text>
         {waiting.length > 0 && (
           <Text c="dimmed">
-            {counted(waiting.length, 'scan')} waiting{waitingFor && ` for ${waitingFor}`}
+            {counted(waiting.length, 'scan')} waiting{waitingFor && ` for ${waitingFor}`}{' '}
+            {scans.skip && (
+              <Anchor component="button" type="button" onClick={scans.skip}>
+                Skip one
+              </Anchor>
+            )}
           </Text>
         )}
       </Group>

@@ -30,9 +30,9 @@ export function useScans(take: (pack: Pack) => Verdict, among: string[]) {
   const isSent = useIsSent();
   // The person's other tabs see the same queue.
   const hidden = useDocumentVisibility() === 'hidden';
-  const nextId = isSent || hidden ? undefined : waiting[0]?.id;
+  const next = isSent || hidden ? undefined : waiting[0];
 
-  const settle = useEffectEvent((scan: Scan, outcome: Pack | Error) => {
+  function settle(scan: Scan, outcome: Pack | Error) {
     if (queue().waiting[0]?.id !== scan.id) return;
     setQueue((now) => ({ ...now, waiting: now.waiting.slice(1) }));
     const given = outcome instanceof Error ? misses(messageOf(outcome)) : take(outcome);
@@ -41,26 +41,30 @@ export function useScans(take: (pack: Pack) => Verdict, among: string[]) {
     setStalls(0);
     setVerdict(given);
     sound(given.kind);
-  });
-  const lookUp = useEffectEvent(async (signal: AbortSignal) => {
-    const scan = waiting[0]!;
-    const outcome = await identify(scan, among, { signal }).catch((error: unknown) => error as Error);
-    if (signal.aborted) return;
-    if (!(outcome instanceof Error && leavesDoubt(outcome))) settle(scan, outcome);
-    else setTimeout(() => signal.aborted || setStalls((count) => count + 1), RETRY_MS);
-  });
+  }
+  const lookUp = useEffectEvent((scan: Scan, signal: AbortSignal) =>
+    identify(scan, among, { signal }).catch((error: unknown) => error as Error),
+  );
+  const onOutcome = useEffectEvent(settle);
   useEffect(() => {
-    if (!nextId) return;
+    if (!next) return;
     const left = new AbortController();
-    void lookUp(left.signal);
+    void lookUp(next, left.signal).then((outcome) => {
+      if (left.signal.aborted) return;
+      if (outcome instanceof Error && leavesDoubt(outcome))
+        setTimeout(() => left.signal.aborted || setStalls(stalls + 1), RETRY_MS);
+      else onOutcome(next, outcome);
+    });
     return () => left.abort();
-  }, [nextId, stalls]);
+  }, [next, stalls]);
 
   return {
     waiting,
     missed,
     verdict,
     waitingFor: isSent ? 'this form to be saved' : stalls > 0 ? 'the service to answer' : undefined,
+    /** So that one code that the service fails on cannot hold up the rest. */
+    skip: stalls > 0 && !isSent ? () => settle(waiting[0]!, new Error('It was skipped.')) : undefined,
     add(code: Code) {
       setQueue((now) => ({ ...now, waiting: [...now.waiting, { ...code, id: newIdempotencyKey() }] }));
       if (isSent || stalls > 0) sound('warning');

@@ -31,8 +31,8 @@ interface Leaving {
 function Question({ onKeep, onDiscard }: Leaving) {
   const draft = use(Draft);
   const discard = () => {
-    onDiscard?.();
     dropDraft(draft);
+    onDiscard?.();
     onKeep();
   };
   return (
