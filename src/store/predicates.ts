@@ -73,8 +73,8 @@ export const SHORT_DATED_LOTS = `SELECT DISTINCT b.item_id, b.lot_number FROM st
     AND b.expires_on <= ${today()} + i.min_shelf_life_days + ${EXPIRY_NOTICE_DAYS}`;
 
 export const ATTENTION = {
-  low: `i.level = 'low'`,
-  out: `${hasNone('i')} AND (i.components IS NULL OR ${LACKS_A_PART})`,
+  low: `i.level = 'low' AND i.status = 'active'`,
+  out: `${hasNone('i')} AND i.status = 'active' AND (i.components IS NULL OR ${LACKS_A_PART})`,
   short: 'i.shortfall + i.backordered > 0',
   quarantine: `i.id = ANY (ARRAY(SELECT b.item_id FROM stockhold.balances b WHERE b.on_hand > 0
     AND b.location_id = (SELECT id FROM stockhold.locations WHERE code = '${QUARANTINE_LOCATION}')))`,
