@@ -7,6 +7,7 @@ import type { Refusal } from '../refusal.js';
 import { asFailure, Failure, type ErrorCode } from '../platform/failure.js';
 import { About, List, OneOf, Optional, Str, Uuid, Whole, Nested } from '../platform/validation/fields.js';
 import { ImportRemarkDto } from './imports/remarks.dto.js';
+import { Unavailable } from './unavailable.dto.js';
 
 export const STATUSES: Record<ErrorCode, number> = {
   invalid_request: 400,
@@ -41,22 +42,6 @@ export const STATUSES: Record<ErrorCode, number> = {
 class FieldError {
   @Str() path!: string;
   @Str() message!: string;
-}
-
-export class Unavailable {
-  @Whole() held!: number;
-  @Whole() committed!: number;
-  @Whole() expired!: number;
-  @Whole() shortDated!: number;
-  @Whole()
-  @About('In a quarantined or recalled lot, or at the quarantine location.')
-  quarantined!: number;
-  @Whole() @About('At any other location that does not sell.') closed!: number;
-  @Whole() @About('At a location that the request left out.') elsewhere!: number;
-  @Whole() @About('Free at a location that serves only orders which name it.') keptApart!: number;
-  @Whole() @About('The item is paused or retired.') offSale!: number;
-  @Whole() @About('Due to orders that a large change has still to move or cover.') owed!: number;
-  @Whole() safetyStock!: number;
 }
 
 class Shortage {

@@ -27,6 +27,18 @@ function ownerOf(books: Books, code: string): string | null {
   return loaded && !bears(loaded, code) ? null : stored;
 }
 
+const inUse = (gtin: string, sku: string): Refusal =>
+  new Refusal('invalid_state', `GTIN ${gtin} already belongs to ${quoted(sku)}.`, { sku, gtin });
+
+/** One transaction cannot move a barcode: its items are written in no order. */
+export function refuseStoredOwner({ reader }: Books, sku: string, gtins: string[]): Refusal | null {
+  for (const gtin of gtins) {
+    const owner = reader.get('gtinOwner', { gtin: gtin14(gtin) });
+    if (owner !== null && owner !== sku) return inUse(gtin, owner);
+  }
+  return null;
+}
+
 /** Makes these the item's, before it is changed to bear them. Each barcode names one pack of one item. */
 export function takeBarcodes(books: Books, item: Item, gtins: string[]): Refusal | null {
   const codes = gtins.map(gtin14);
@@ -36,8 +48,7 @@ export function takeBarcodes(books: Books, item: Item, gtins: string[]): Refusal
   readOwners(books, fresh);
   for (const gtin of fresh) {
     const sku = ownerOf(books, gtin14(gtin));
-    if (sku !== null)
-      return new Refusal('invalid_state', `GTIN ${gtin} already belongs to ${quoted(sku)}.`, { sku });
+    if (sku !== null) return inUse(gtin, sku);
     books.journal.put(books.barcodes, gtin14(gtin), item);
   }
   return null;

@@ -257,7 +257,7 @@ async function idsFor(path: string): Promise<string[]> {
     },
     imports: async () => [
       await ok(
-        api.post('/v1/imports?mode=add&createItems=true', 'sku,on_hand\nFILED,1\n', {
+        api.post('/v1/imports?mode=add&createItems=true&again=apply', 'sku,on_hand\nFILED,1\n', {
           'content-type': 'text/csv',
         }),
       ),

@@ -22,8 +22,8 @@ describe('reading', () => {
     [']E401234565', { gtins: ['00000001234565'] }],
     [`(01)${GTIN}(15)310200`, { expiresOn: '2031-02' }],
     [`(01)${GTIN}(15)310101(17)310301`, { expiresOn: '2031-03-01' }],
-    [`(00)${SSCC}(02)${GTIN}(37)0024(10)A`, { lot: 'A', count: 24 }],
-    [`]C102${GTIN}3712${FNC1}10A`, { lot: 'A', count: 12 }],
+    [`(00)${SSCC}(02)${GTIN}(37)0024(10)A`, { lot: 'A', count: 24, ofContents: true }],
+    [`]C102${GTIN}3712${FNC1}10A`, { lot: 'A', count: 12, ofContents: true }],
     [`(01)${GTIN}(30)6`, { count: 6 }],
     [`(01)${GTIN}(02)04006381333931(37)6`, {}],
     [LINK, {}],
@@ -32,7 +32,7 @@ describe('reading', () => {
       { lot: 'A/B+1', serial: '7', expiresOn: '2031-01-31' },
     ],
     [`HTTPS://EXAMPLE.COM/2024/01/P/01/9506000134352/22/V/?10=A&30=3`, { lot: 'A', count: 3 }],
-    [`https://example.com/00/${SSCC}?02=${GTIN}&37=5`, { count: 5 }],
+    [`https://example.com/00/${SSCC}?02=${GTIN}&37=5`, { count: 5, ofContents: true }],
   ])('%j', (scanned, expected) => expect(readBarcode(scanned)).toEqual({ gtins: [GTIN], ...expected }));
 
   test.each([

@@ -700,7 +700,7 @@ export interface paths {
         get: operations["listImports"];
         put?: never;
         /**
-         * Import a CSV, TSV or XLSX stock file, or check one with a dry run
+         * Import a CSV, TSV or XLSX file of stock or items, or check one with a dry run
          * @description Scopes: warehouse, admin.
          */
         post: operations["createImport"];
@@ -1270,7 +1270,7 @@ export interface components {
         };
         ImportRowRemark: {
             /** @enum {string} */
-            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "earlier_import" | "other";
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
             /** @description As a spreadsheet numbers it. */
             row: number | null;
             /** @description Its heading. */
@@ -1290,7 +1290,7 @@ export interface components {
         };
         ImportRemark: {
             /** @enum {string} */
-            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "earlier_import" | "other";
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
             /** @description As a spreadsheet numbers it. */
             row: number | null;
             /** @description Its heading. */
@@ -1814,7 +1814,7 @@ export interface components {
              * @description Null: the column is ignored.
              * @enum {string|null}
              */
-            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "status" | "on_hand" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | null;
+            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "status" | "on_hand" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | "tracking" | "gtin" | "barcodes" | "min_shelf_life_days" | "safety_stock" | "low_stock_threshold" | "backorder_limit" | "max_per_reservation" | "max_per_customer" | "max_per_customer_days" | "components" | null;
             /** @description The location that the column counts, as it names it. */
             location: string | null;
             /** @description Its first different values. */
@@ -1828,6 +1828,8 @@ export interface components {
         };
         ImportSummary: {
             newItems: number;
+            /** @description With `mode=items`, where `unchanged` counts items too. */
+            changedItems?: number;
             newLots: number;
             /** @description Balances whose on hand rises. */
             increased: number;
@@ -1849,6 +1851,15 @@ export interface components {
             before: number;
             after: number;
         };
+        ImportItemChange: {
+            row: number;
+            sku: string;
+            /** @enum {string} */
+            field: "sku" | "name" | "status" | "tracking" | "gtin" | "barcodes" | "min_shelf_life_days" | "safety_stock" | "low_stock_threshold" | "backorder_limit" | "max_per_reservation" | "max_per_customer" | "max_per_customer_days" | "components";
+            /** @description As `items.csv` writes it. */
+            before: string;
+            after: string;
+        };
         Import: {
             /**
              * Format: uuid
@@ -1861,7 +1872,7 @@ export interface components {
              */
             status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
             /** @enum {string} */
-            mode: "set" | "add";
+            mode: "set" | "add" | "items";
             client: string;
             reference: string | null;
             fileName: string | null;
@@ -1893,6 +1904,8 @@ export interface components {
             summary: components["schemas"]["ImportSummary"];
             /** @description The first 100. */
             changes: components["schemas"]["ImportChange"][];
+            /** @description With `mode=items`: the first 100. */
+            itemChanges?: components["schemas"]["ImportItemChange"][];
         };
         ImportProgress: {
             /**
@@ -1906,7 +1919,7 @@ export interface components {
              */
             status: "checked" | "invalid" | "queued" | "running" | "completed" | "failed";
             /** @enum {string} */
-            mode: "set" | "add";
+            mode: "set" | "add" | "items";
             client: string;
             reference: string | null;
             fileName: string | null;
@@ -3909,10 +3922,10 @@ export interface operations {
         parameters: {
             query: {
                 /**
-                 * @description `set`: the figures are counts. `add`: they are deliveries, added to what is there.
+                 * @description `set`: the figures are counts. `add`: they are deliveries, added to what is there. `items`: the file holds item settings.
                  * @example add
                  */
-                mode: "set" | "add";
+                mode: "set" | "add" | "items";
                 /** @description When the counts were true, or the goods came: an instant, or `now`. `set` needs it for rows with no `as_of`. */
                 asOf?: string;
                 /** @description Check the file and show what would change. */
@@ -3943,7 +3956,7 @@ export interface operations {
                 column?: string[];
                 /** @description `Name in the file=location code`. */
                 locationMap?: string[];
-                /** @description `Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`. */
+                /** @description `Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`; for items, `=paused` or `=retired`. */
                 statusMap?: string[];
                 /** @description The order in dates such as 03/04/2031: `dmy`, `mdy` or `ymd`. */
                 dateFormat?: string;
@@ -5033,7 +5046,7 @@ export interface Methods {
     exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Every order that holds or has received a lot. Scopes: read, warehouse, admin. */
     exportTrace: (query: operations['exportTrace']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
-    /** Import a CSV, TSV or XLSX stock file, or check one with a dry run. Scopes: warehouse, admin. */
+    /** Import a CSV, TSV or XLSX file of stock or items, or check one with a dry run. Scopes: warehouse, admin. */
     createImport: (file: Upload, query: operations['createImport']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
     /** List imports, newest first. Scopes: read, warehouse, admin. */
     listImports: (query?: operations['listImports']['parameters']['query'], options?: CallOptions) => Listing<operations['listImports']['responses'][200]['content']['application/json']>;

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
+import type { Command } from '../../inventory/command.js';
 import { type Chunk, type ChunkOutcome, importChunk } from '../../inventory/commands/import-chunk.js';
+import { importItems, type ItemChunk } from '../../inventory/commands/import-items.js';
 import { Refusal } from '../../refusal.js';
 import { Config } from '../../platform/config.js';
 import { Database } from '../../platform/database/database.js';
@@ -9,8 +11,8 @@ import { Log } from '../../platform/log.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import { causesOf } from './causes.js';
 import { asJson, remarksIn } from './checking/remark-log.js';
-
 import type { ImportDto } from './imports.dto.js';
+import { problemWithItem } from './items/item-preview.js';
 import { remarksOnUnapplied } from './line-remarks.js';
 import { ofFile, type Remark, WHOLE_ROW } from './reading/remarks.js';
 import { DROP_APPLIED_ROWS } from './rejected-rows.js';
@@ -23,14 +25,15 @@ const FORGET_MS = 3_600_000;
 /** Faults of the service's own, not outages, after which an import stops holding up the ones behind it. */
 const MOST_FAULTS = 3;
 
-interface QueuedChunk extends Chunk {
+type QueuedChunk = (Chunk | (ItemChunk & { mode: 'items' })) & {
+  id: string;
   client: string;
   number: number;
   isLast: boolean;
-}
+};
 
 /** A chunk that format 1 applied, and did not live to record, has its outcome in that release's words. */
-type Outcome = Partial<ChunkOutcome> & {
+type Outcome = Partial<Omit<ChunkOutcome, 'effects'>> & {
   remarks?: { isProblem: boolean; row: number | null; message: string }[];
 };
 
@@ -134,7 +137,8 @@ export class ImportWorker {
 
   private async apply(chunk: QueuedChunk): Promise<Outcome> {
     const key = chunkKey(chunk.id, chunk.number);
-    const outcome = await this.engine.run(importChunk(chunk), {
+    const command: Command<Outcome> = chunk.mode === 'items' ? importItems(chunk) : importChunk(chunk);
+    const outcome = await this.engine.run(command, {
       client: chunk.client,
       idempotency: { key, fingerprint: '' },
     });
@@ -143,7 +147,8 @@ export class ImportWorker {
   }
 
   /** Stock may have changed since the file was checked, so a line can still be refused. */
-  private async record({ id, number, lines, isLast }: QueuedChunk, outcome: Outcome): Promise<void> {
+  private async record(chunk: QueuedChunk, outcome: Outcome): Promise<void> {
+    const { id, number, isLast } = chunk;
     const { applied, skipped, unapplied = [], remarks = [] } = outcome;
     let found: Record<'problems' | 'notes', Remark[]> = { problems: [], notes: [] };
     let causes: (string | null)[] = [null, null];
@@ -153,7 +158,9 @@ export class ImportWorker {
         [id],
       );
       const each = unapplied.map(([index, why]) =>
-        remarksOnUnapplied(lines[index]!, why, stored.columns, false),
+        chunk.mode === 'items'
+          ? { problems: [problemWithItem(chunk.lines[index]!, why as Refusal, stored.columns)], notes: [] }
+          : remarksOnUnapplied(chunk.lines[index]!, why, stored.columns, false),
       );
       found = { problems: each.flatMap((it) => it.problems), notes: each.flatMap((it) => it.notes) };
       for (const { isProblem, row, message } of remarks) {

@@ -19,7 +19,7 @@ export class ImportsController {
   @Post()
   @Route({
     id: 'createImport',
-    summary: 'Import a CSV, TSV or XLSX stock file, or check one with a dry run',
+    summary: 'Import a CSV, TSV or XLSX file of stock or items, or check one with a dry run',
     scopes: ['warehouse'],
     query: ImportQuery,
     upload: [

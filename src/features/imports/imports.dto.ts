@@ -18,12 +18,12 @@ import {
   Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
-import { type Field, FIELDS } from './reading/column-names.js';
+import { type Field, FIELDS, ITEM_FIELDS, type ItemField } from './reading/column-names.js';
 import { dateOrderOf, readInstant } from './reading/dates.js';
 import { DECIMAL_MARKS, type DecimalMark } from './reading/numbers.js';
 import { ImportRemarkDto } from './remarks.dto.js';
 
-export const IMPORT_MODES = ['set', 'add'] as const;
+export const IMPORT_MODES = ['set', 'add', 'items'] as const;
 export type ImportMode = (typeof IMPORT_MODES)[number];
 
 const STATUSES = ['checked', 'invalid', 'queued', 'running', 'completed', 'failed'] as const;
@@ -36,7 +36,9 @@ const isInstant = (text: string) =>
 
 export class ImportQuery {
   @OneOf(IMPORT_MODES)
-  @About('`set`: the figures are counts. `add`: they are deliveries, added to what is there.')
+  @About(
+    '`set`: the figures are counts. `add`: they are deliveries, added to what is there. `items`: the file holds item settings.',
+  )
   mode!: ImportMode;
 
   @Optional()
@@ -101,7 +103,9 @@ export class ImportQuery {
   @Optional()
   @List(null, 0, 1_000)
   @Name(500, { each: true })
-  @About('`Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`.')
+  @About(
+    '`Word in the file=active`, `=quarantined`, `=recalled` or `=unavailable`; for items, `=paused` or `=retired`.',
+  )
   statusMap?: string[];
 
   @Optional()
@@ -140,8 +144,17 @@ export class ImportChangeDto {
   @Whole() after!: number;
 }
 
+export class ImportItemChangeDto {
+  @Whole() row!: number;
+  @Str() sku!: string;
+  @OneOf(ITEM_FIELDS) field!: ItemField;
+  @Str() @About('As `items.csv` writes it.') before!: string;
+  @Str() after!: string;
+}
+
 export class ImportSummaryDto {
   @Whole() newItems!: number;
+  @Optional() @Whole() @About('With `mode=items`, where `unchanged` counts items too.') changedItems?: number;
   @Whole() newLots!: number;
   @Whole() @About('Balances whose on hand rises.') increased!: number;
   @Whole() decreased!: number;
@@ -183,12 +196,16 @@ export class ImportDto extends ImportProgressDto {
   @List(ImportLocationDto) locations!: ImportLocationDto[];
   @Nested(ImportSummaryDto) @About('As things stood when the file was checked.') summary!: ImportSummaryDto;
   @List(ImportChangeDto) @About('The first 100.') changes!: ImportChangeDto[];
+  @Optional()
+  @List(ImportItemChangeDto)
+  @About('With `mode=items`: the first 100.')
+  itemChanges?: ImportItemChangeDto[];
 }
 
 /** What the check of a file finds, and later work does not change. */
 export type Findings = Pick<
   ImportDto,
-  'format' | 'sheet' | 'headerRow' | 'rows' | 'columns' | 'locations' | 'summary' | 'changes'
+  'format' | 'sheet' | 'headerRow' | 'rows' | 'columns' | 'locations' | 'summary' | 'changes' | 'itemChanges'
 >;
 
 export class ImportRemarksQuery extends PageQuery {

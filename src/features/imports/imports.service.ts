@@ -43,7 +43,9 @@ export class ImportsService {
   ) {}
 
   async submit(upload: Upload, query: ImportQuery, caller: Caller): Promise<Outcome<ImportDto>> {
-    if (query.mode === 'add' && query.missing === 'zero') {
+    if (query.mode === 'items' && caller.scope !== 'admin')
+      throw new Failure('forbidden', 'Only an admin key can import item settings.');
+    if (query.mode !== 'set' && query.missing === 'zero') {
       throw Failure.of(invalidField('missing', 'can be zero only with mode=set'));
     }
     const asOf = await this.countedAt(query);

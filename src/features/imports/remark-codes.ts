@@ -13,6 +13,7 @@ export const FILE_PROBLEMS = [
   'unread_locations',
   'unread_lots',
   'unread_directions',
+  'unread_settings',
   'rows_differ',
   'already_applied',
 ] as const;
@@ -41,6 +42,9 @@ export const REMARK_CODES = [
   'two_counts',
   'two_dates',
   'two_statuses',
+  'two_settings',
+  'bad_setting',
+  'barcode_in_use',
   'unknown_sku',
   'similar_sku',
   'similar_lot',
@@ -70,6 +74,8 @@ export const REMARK_CODES = [
   'lot_dated',
   'left_out',
   'emptied',
+  'setting_kept',
+  'stock_not_loaded',
   'earlier_import',
   /** Stored before remarks had codes. */
   'other',

@@ -3,7 +3,7 @@ import type { BalanceView, StockTotals } from '../../inventory/commands/read-sto
 import type { TransferView } from '../../inventory/commands/transfer.js';
 import { LOT_STATUSES, type LotStatus, type Reason, REASONS } from '../../inventory/records.js';
 import { LIMITS } from '../../limits.js';
-import { Unavailable } from '../problem.js';
+import { Unavailable } from '../unavailable.dto.js';
 import {
   About,
   Day,

@@ -70,12 +70,20 @@ export function printImport(result: ImportDto): void {
         `at ${location}: ${before} -> ${after}`,
     );
     printList('Changes', changes, summary.increased + summary.decreased);
+    printList(
+      'Changes',
+      (result.itemChanges ?? []).map(
+        ({ sku, field, before, after }) => `${quoted(sku)} ${field}: ${quoted(before)} -> ${quoted(after)}`,
+      ),
+    );
   }
   printRemarks('Notes', result.notes);
   printRemarks('Problems', result.problems);
   print(
-    `Balances: ${summary.increased} up (+${summary.unitsAdded}), ${summary.decreased} down (-${summary.unitsRemoved}), ` +
-      `${summary.unchanged} unchanged, ${summary.missing} not in the file. New items: ${summary.newItems}. New lots: ${summary.newLots}.`,
+    result.mode === 'items'
+      ? `Items: ${summary.newItems} new, ${summary.changedItems ?? 0} changed, ${summary.unchanged} unchanged.`
+      : `Balances: ${summary.increased} up (+${summary.unitsAdded}), ${summary.decreased} down (-${summary.unitsRemoved}), ` +
+          `${summary.unchanged} unchanged, ${summary.missing} not in the file. New items: ${summary.newItems}. New lots: ${summary.newLots}.`,
   );
   const canSkip = result.problems.every(({ skippable }) => skippable);
   if (!dryRun) print(`Import ${status}: ${applied} of ${rows} rows applied, ${skipped} skipped.`);

@@ -8,11 +8,14 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 export function registerImportCommand(program: Command): void {
   program
     .command('import')
-    .description('import a CSV, TSV or XLSX stock file')
+    .description('import a CSV, TSV or XLSX file of stock or items')
     .argument('<file>', 'the file, or - for standard input')
     .addOption(
-      new Option('--mode <mode>', 'set: the figures are counts; add: they are deliveries')
-        .choices(['set', 'add'])
+      new Option(
+        '--mode <mode>',
+        'set: the figures are counts; add: they are deliveries; items: item settings',
+      )
+        .choices(['set', 'add', 'items'])
         .makeOptionMandatory(),
     )
     .option('--as-of <instant>', 'when the counts were true, or "now"; for rows with no as_of')

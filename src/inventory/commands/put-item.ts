@@ -138,7 +138,9 @@ function refuseKit(books: Books, { item, sku }: Stock, edit: ItemEdit): Refusal 
   }
   if (item.components) return null;
   const uses = (other: Stock | null) => other?.item.components?.some((part) => part.sku === sku);
-  const stored = books.reader.get('kitsUsing', { sku }).find((other) => !books.stocks.get(other));
+  const stored = (item.row === null ? [] : books.reader.get('kitsUsing', { sku })).find(
+    (other) => !books.stocks.get(other),
+  );
   const user = [...books.stocks.values()].find(uses)?.sku ?? stored;
   return user === undefined
     ? null

@@ -3,6 +3,7 @@ import { readPlaces } from '../../../store/import-reads.js';
 import { causesOf } from '../causes.js';
 import { IMPORT_LIMITS } from '../import-limits.js';
 import type { Findings, ImportColumnDto, ImportDto } from '../imports.dto.js';
+import { checkItems } from '../items/check-items.js';
 import type { Header } from '../reading/header-search.js';
 import { questionsAbout } from '../reading/questions.js';
 import { excerpt, ofFile, quoted, type Remark } from '../reading/remarks.js';
@@ -41,6 +42,20 @@ export async function checkFile(
   if (layout.problem) {
     const findings = { ...shape, rows: 0, locations: [], summary: NO_CHANGES, changes: [] };
     return { findings, notes: [], problems: causesOf([layout.problem]), skipped: 0, rejected: 0, chunks: 0 };
+  }
+
+  if (query.mode === 'items') {
+    await log.add({ problems: [], notes: await notesOnFile(check) });
+    const { rows, preview } = await checkItems(check, header, engine);
+    const { summary, itemChanges } = preview;
+    return {
+      findings: { ...shape, rows, locations: [], summary, changes: [], itemChanges },
+      notes: log.notes.list(),
+      problems: log.problems.list(),
+      skipped: rows - preview.applied,
+      rejected: await log.rejectedRows(),
+      chunks: preview.chunks,
+    };
   }
 
   const file = await readRows(header, options, IMPORT_LIMITS);

@@ -29,6 +29,17 @@ export const NO_CHANGES: ImportSummaryDto = {
 const { listedChanges } = IMPORT_LIMITS;
 const rowOf = ({ row }: { row: number | null }) => row ?? Number.MAX_SAFE_INTEGER;
 
+export async function queueChunk(
+  { transaction, id }: Check,
+  number: number,
+  lines: unknown[],
+): Promise<void> {
+  await transaction.query(
+    'INSERT INTO stockhold.import_chunks (import_id, number, lines) VALUES ($1, $2, $3)',
+    [id, number, JSON.stringify(lines)],
+  );
+}
+
 /** Runs the import with its changes discarded, and queues the lines that the rules take. */
 export class Preview {
   readonly summary = { ...NO_CHANGES };
@@ -46,7 +57,7 @@ export class Preview {
     const preview = new Preview(check);
     const chunk = {
       id,
-      mode: query.mode,
+      mode: query.mode === 'set' ? ('set' as const) : ('add' as const),
       reference: null,
       checkedAt: null,
       leaseToken: caller.leaseToken ?? null,
@@ -71,7 +82,7 @@ export class Preview {
   }
 
   private async record(lines: ChunkLine[], { unapplied, effects = [] }: ChunkOutcome): Promise<void> {
-    const { id, query, caller, layout, log, transaction } = this.check;
+    const { query, caller, layout, log } = this.check;
     const isAdmin = caller.scope === 'admin';
     const found = unapplied.map(([index, why]) =>
       remarksOnUnapplied(lines[index]!, why, layout.columns, isAdmin),
@@ -104,12 +115,7 @@ export class Preview {
     this.changes = this.changes.sort((a, b) => rowOf(a) - rowOf(b)).slice(0, listedChanges);
 
     await log.add({ problems, notes });
-    if (queued.length === 0 || query.dryRun) return;
-    const values = [id, this.chunks++, JSON.stringify(queued)];
-    await transaction.query(
-      'INSERT INTO stockhold.import_chunks (import_id, number, lines) VALUES ($1, $2, $3)',
-      values,
-    );
+    if (queued.length > 0 && !query.dryRun) await queueChunk(this.check, this.chunks++, queued);
   }
 
   private count(

@@ -1,4 +1,4 @@
-export const FIELDS = [
+export const STOCK_FIELDS = [
   'sku',
   'name',
   'location',
@@ -15,6 +15,26 @@ export const FIELDS = [
   'as_of',
 ] as const;
 
+export const ITEM_FIELDS = [
+  'sku',
+  'name',
+  'status',
+  'tracking',
+  'gtin',
+  'barcodes',
+  'min_shelf_life_days',
+  'safety_stock',
+  'low_stock_threshold',
+  'backorder_limit',
+  'max_per_reservation',
+  'max_per_customer',
+  'max_per_customer_days',
+  'components',
+] as const;
+
+export const FIELDS = [...new Set([...STOCK_FIELDS, ...ITEM_FIELDS])];
+
+export type ItemField = (typeof ITEM_FIELDS)[number];
 export type Field = (typeof FIELDS)[number];
 
 /** What a row's figure takes in: all units, those free to sell, or all but those of paid orders. */

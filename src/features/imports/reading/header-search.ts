@@ -1,4 +1,4 @@
-import { type Layout, layoutOf, type LayoutOptions } from './layout.js';
+import type { Layout } from './layout.js';
 import { choicesOf, ofFile, quoted, type Remark, spelled, UnreadableFile } from './remarks.js';
 import { type Table, type TableRow, textOf } from './table.js';
 
@@ -15,6 +15,18 @@ export interface Header {
   /** The first rows under the headings. */
   below: TableRow[];
 }
+
+/** What sets one kind of file apart. */
+export interface FileKind {
+  layoutOf(header: TableRow, below: TableRow[], width: number): Layout;
+  /** Beside a SKU. */
+  needsCount: boolean;
+}
+
+/** A title such as "Items" has nothing beside it. */
+const isComplete = ({ single, counts, columns }: Layout, { needsCount }: FileKind): boolean =>
+  single.sku !== undefined &&
+  (needsCount ? counts.length > 0 : columns.filter(({ named }) => named).length > 1);
 
 async function topOf(table: Table): Promise<{ rows: TableRow[]; failure?: UnreadableFile }> {
   const rows: TableRow[] = [];
@@ -39,8 +51,8 @@ function likelihood({ columns }: Layout): number {
   return words === named.length && words > 1 ? 1_000 + words + understood : named.length;
 }
 
-/** Finds the one table, and the row in it, that has headings for a SKU and a count; failing that, the likeliest. */
-export async function findHeader(tables: Table[], options: LayoutOptions): Promise<Header> {
+/** Finds the one table, and the row in it, that has the headings needed; failing that, the likeliest. */
+export async function findHeader(tables: Table[], kind: FileKind): Promise<Header> {
   const found: Header[] = [];
   let likeliest: Header | undefined;
   let failure: UnreadableFile | undefined;
@@ -53,8 +65,8 @@ export async function findHeader(tables: Table[], options: LayoutOptions): Promi
       const below = rows.slice(index + 1);
       // In text, a cell past the last heading is one that a stray separator has pushed there.
       const width = Math.max(...(table.format === 'csv' ? [row] : rows).map(({ cells }) => cells.length));
-      const header = { table, below, layout: layoutOf(row, below, width, options) };
-      if (header.layout.single.sku && header.layout.counts.length > 0) {
+      const header = { table, below, layout: kind.layoutOf(row, below, width) };
+      if (isComplete(header.layout, kind)) {
         if (table.format === 'csv') return header;
         found.push(header);
         break;
@@ -72,18 +84,29 @@ export async function findHeader(tables: Table[], options: LayoutOptions): Promi
   }
   if (found[0]) return found[0];
   if (!likeliest) throw failure ?? new UnreadableFile('The file is empty.');
-  likeliest.layout.problem = unknownColumns(likeliest);
+  likeliest.layout.problem = unknownColumns(likeliest, kind);
   return likeliest;
 }
 
-function unknownColumns({ layout: { columns, single, counts, headerRow }, below }: Header): Remark {
+function unknownColumns(
+  { layout: { columns, single, counts, headerRow }, below }: Header,
+  kind: FileKind,
+): Remark {
   const named = columns.filter(({ named }) => named).slice(0, LISTED_HEADINGS);
   const unread = named.filter(({ field, answered }) => field === null && !answered);
   const numeric = unread.filter(({ index }) => below.some(({ cells }) => NUMBER.test(textOf(cells[index]))));
   const lacking = [
     { what: 'the SKU', field: 'sku', among: single.sku ? undefined : unread },
-    { what: 'the count', field: 'on_hand', among: counts.length > 0 ? undefined : numeric },
+    {
+      what: 'the count',
+      field: 'on_hand',
+      among: counts.length > 0 || !kind.needsCount ? undefined : numeric,
+    },
   ].filter(({ among }) => among);
+  if (lacking.length === 0)
+    return ofFile('unknown_columns', 'The file has only SKUs. Add a column, such as name.', {
+      row: headerRow,
+    });
   const forms = choicesOf('column', ...lacking.map(({ field }) => `Heading=${field}`));
   return ofFile(
     'unknown_columns',

@@ -11,7 +11,7 @@ export const wordsOf = (text: string): string =>
     .trim();
 
 /** `*` stands for the rest of a word. */
-const anyOf = (...lists: string[]) =>
+export const anyOf = (...lists: string[]) =>
   new RegExp(`\\b(?:${lists.join(', ').replaceAll(', ', '|').replaceAll('*', '\\w*')})\\b`);
 
 const HINTS = {

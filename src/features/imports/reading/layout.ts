@@ -46,9 +46,9 @@ export interface LayoutOptions {
   counting: boolean;
 }
 
-type Candidate = Meaning & { column: Column; location: string | null };
+export type Candidate = Meaning & { column: Column; location: string | null };
 
-const MAPPED = -1;
+export const MAPPED = -1;
 const SINGLE_FIELDS = ['sku', 'name', 'location', 'lot', 'expires_on', 'status', 'as_of'] as const;
 
 /** Best first. What is on the books is a delivery only in a file that has no other figure. */
@@ -66,9 +66,8 @@ const DELIVERIES: (CountKind | undefined)[] = [
 const letterOf = (index: number): string =>
   (index < 26 ? '' : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
-/** `below` is the first rows under the headings. `width` may reach past the last heading. */
-export function layoutOf(header: TableRow, below: TableRow[], width: number, options: LayoutOptions): Layout {
-  const { mapping, counting } = options;
+/** No column is understood yet. `width` may reach past the last heading. */
+export function emptyLayout(header: TableRow, width: number, mapping: ColumnMapping): Layout {
   const columns = Array.from({ length: width }, (_, index): Column => {
     const text = excerpt(textOf(header.cells[index]));
     const heading = text || `Column ${letterOf(index)}`;
@@ -76,7 +75,13 @@ export function layoutOf(header: TableRow, below: TableRow[], width: number, opt
     return { index, heading, named: text !== '', field: null, location: null, kind: undefined, answered };
   });
   const platform = platformOf(columns.map(({ heading }) => headingKey(heading)));
-  const layout: Layout = { headerRow: header.number, platform, columns, single: {}, bins: [], counts: [] };
+  return { headerRow: header.number, platform, columns, single: {}, bins: [], counts: [] };
+}
+
+/** `below` is the first rows under the headings. */
+export function layoutOf(header: TableRow, below: TableRow[], width: number, options: LayoutOptions): Layout {
+  const { mapping, counting } = options;
+  const layout = emptyLayout(header, width, mapping);
   const candidates = candidatesIn(layout, options).sort((a, b) => a.rank - b.rank);
   const free = (field: Field) => candidates.filter((it) => it.field === field && it.column.field === null);
 
@@ -101,13 +106,17 @@ export function layoutOf(header: TableRow, below: TableRow[], width: number, opt
     }
   }
 
-  const present = new Set(columns.map(({ heading }) => mappingKey(heading)));
+  refuseUnusedMapping(layout, mapping);
+  return layout;
+}
+
+export function refuseUnusedMapping(layout: Layout, mapping: ColumnMapping): void {
+  const present = new Set(layout.columns.map(({ heading }) => mappingKey(heading)));
   for (const [key, { heading }] of mapping) {
     if (present.has(key)) continue;
     const message = `The column mapping names ${quoted(heading)}, but no column has that heading.`;
-    layout.problem = ofFile('bad_mapping', message, { row: header.number, value: excerpt(heading) });
+    layout.problem = ofFile('bad_mapping', message, { row: layout.headerRow, value: excerpt(heading) });
   }
-  return layout;
 }
 
 function candidatesIn({ columns, platform }: Layout, { mapping, counting }: LayoutOptions): Candidate[] {
@@ -160,7 +169,7 @@ function assign({ column, field, location }: Candidate): Column {
   return Object.assign(column, { field, location });
 }
 
-function choose(layout: Layout, [best, next]: Candidate[]): Column | undefined {
+export function choose(layout: Layout, [best, next]: Candidate[]): Column | undefined {
   if (!best) return undefined;
   // Two names do no harm. Two counts that the caller did not choose are judged by what they hold.
   const harmless = best.field === 'name' || (isCount(best.field) && best.rank !== MAPPED);
@@ -180,7 +189,7 @@ function choose(layout: Layout, [best, next]: Candidate[]): Column | undefined {
 }
 
 /** "Serial No" and "Item No" often head the numbers of the rows. */
-function withoutRowNumbers(layout: Layout, rivals: Candidate[], below: TableRow[]): Candidate[] {
+export function withoutRowNumbers(layout: Layout, rivals: Candidate[], below: TableRow[]): Candidate[] {
   const [best, next] = rivals;
   if (!best || best.rank === MAPPED) return rivals;
   const { column, field } = best;

@@ -1,5 +1,4 @@
 import { PLACEHOLDER } from '../../../platform/spreadsheet-text.js';
-import type { RemarkCode } from '../remark-codes.js';
 import { type CellLimits, dateText, freeText, readCode } from './cells.js';
 import { type CountField, headingKey, meaningsOf } from './column-names.js';
 import { type DateOrder, readExpiry, readInstant } from './dates.js';
@@ -8,8 +7,9 @@ import type { Column, Layout } from './layout.js';
 import { mappingKey } from './mappings.js';
 import { type DecimalMark, readQuantity } from './numbers.js';
 import { CODE_AND_NAME } from './platforms.js';
-import { BadValue, choicesOf, excerpt, quoted, type Remark, spelled, WHOLE_ROW } from './remarks.js';
+import { BadValue, choicesOf, quoted, type Remark, spelled, WHOLE_ROW } from './remarks.js';
 import { remembering } from './remembering.js';
+import { Row, SHIFTED_ROW, unknownStatus } from './row.js';
 import { ROW_STATUSES, type RowStatus, statusReader } from './statuses.js';
 import { type Cell, type TableRow, textOf } from './table.js';
 import { Totals } from './totals.js';
@@ -70,38 +70,6 @@ const NO_COUNT = /^(|not stocked|not tracked|parent|n\/?a|null|none|[-–—]+)$
 const NO_DATE = /^(n\/?a|null|none|never|no expiry|[-–—]+|0000-00-00)$/i;
 const FILL_DOWN = choicesOf('fillDown', 'true');
 
-/** One row's cells, and what has been found wrong with them. */
-class Row {
-  readonly faults: Remark[] = [];
-
-  constructor(readonly source: TableRow) {}
-
-  text(column: Column | undefined): string {
-    return column ? textOf(this.source.cells[column.index]) : '';
-  }
-
-  remark(code: RemarkCode, column: Column | undefined, message: string, more?: Partial<Remark>): Remark {
-    const value = excerpt(this.text(column)) || null;
-    return { code, row: this.source.number, column: column?.heading ?? null, value, message, ...more };
-  }
-
-  refuse(column: Column | undefined, { code, message, choices }: BadValue, rejects = WHOLE_ROW): void {
-    this.faults.push(this.remark(code, column, message, { choices, rejects }));
-  }
-
-  read<T>(column: Column | undefined, blank: T, read: (cell: Cell) => T | BadValue): T {
-    const cell = column && this.source.cells[column.index];
-    if (!column || !cell) return blank;
-    const value = read(cell);
-    if (!(value instanceof BadValue)) return value;
-    this.refuse(column, value);
-    // Written out as text, what the spreadsheet made of the cell would pass for sound.
-    if (typeof cell === 'object' && /^(damaged|swapped)/.test(value.code))
-      this.source.cells[column.index] = '#VALUE!';
-    return blank;
-  }
-}
-
 /** Checks each row by itself and against the one above. What takes the whole file, or the stock, comes later. */
 export class RowReader {
   private readonly expiryOf: (text: string) => string | BadValue;
@@ -122,7 +90,7 @@ export class RowReader {
     const heading = status?.heading ?? '';
     const known = statusReader(heading, layout.platform.statusIsFlag ?? hintsOf(heading).sellable);
     this.statusOf = remembering(
-      (text) => rules.statuses.get(mappingKey(text)) ?? known(text) ?? unknownStatus(text),
+      (text) => rules.statuses.get(mappingKey(text)) ?? known(text) ?? unknownStatus(text, ROW_STATUSES),
     );
     this.skuHoldsName = headingKey(sku!.heading) === 'product';
     this.totals = new Totals(
@@ -178,11 +146,8 @@ export class RowReader {
 
     const goods = this.goodsIn(row, figures);
     if (shifted) {
-      const message =
-        'The row has more cells than there are headings. ' +
-        'Put quotation marks around any cell that holds the separator, such as "1,200".';
       row.faults.length = 0;
-      row.refuse(undefined, new BadValue('shifted_row', message));
+      row.refuse(undefined, SHIFTED_ROW);
     }
     const withdraws = goods.lot !== '' && (goods.status === 'quarantined' || goods.status === 'recalled');
     const unavailable = this.unitsIn(row, single.unavailable);
@@ -341,10 +306,11 @@ export class RowReader {
     return this.rules.emptiesMissing && new BadValue('no_sku', message);
   }
 
-  private isShifted({ source: { cells } }: Row, counts: Column[]): boolean {
+  private isShifted(row: Row, counts: Column[]): boolean {
+    const { cells } = row.source;
     const [{ columns }, { width }] = [this.layout, this.rules];
     if (width === null) return false;
-    if (cells.slice(columns.length).some((cell) => textOf(cell) !== '')) return true;
+    if (row.spillsOver(columns.length)) return true;
     // An unquoted 1,200 may push only an empty cell over the edge, or land under an empty heading.
     return counts.some(
       (count) =>
@@ -357,10 +323,4 @@ export class RowReader {
 /** ERPNext follows its headings with a row of field names; joined files repeat theirs. */
 function repeats(column: Column, text: string): boolean {
   return !/^[\d-]/.test(text) && (text === column.heading || meaningsOf(text).length > 0);
-}
-
-function unknownStatus(text: string): BadValue {
-  const choices = choicesOf('statusMap', ...ROW_STATUSES.map((status) => `${excerpt(text)}=${status}`));
-  const message = `The status ${quoted(text)} is not known. Say what it means with the option ${spelled(choices)}.`;
-  return new BadValue('unknown_status', message, choices);
 }

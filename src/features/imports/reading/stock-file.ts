@@ -1,23 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import type { ImportMode } from '../imports.dto.js';
 import type { CellLimits } from './cells.js';
+import { ITEM_FIELDS, STOCK_FIELDS } from './column-names.js';
 import type { DateOrder } from './dates.js';
 import { openDelimited } from './delimited.source.js';
 import { findHeader, type Header } from './header-search.js';
-import type { Column, Layout } from './layout.js';
+import { itemLayoutOf } from './item-layout.js';
+import { type Column, type Layout, layoutOf } from './layout.js';
 import { parseColumnMapping, parseStatusMapping } from './mappings.js';
 import type { DecimalMark } from './numbers.js';
 import { mayHoldExpiry, tellingColumns } from './questions.js';
 import { UnreadableFile } from './remarks.js';
 import { type Batch, RowReader } from './row-reader.js';
 import { type Spool, slicesOf } from './spool.js';
+import { ROW_STATUSES } from './statuses.js';
 import { survey } from './survey.js';
 import { type Table, type TableRow, textOf } from './table.js';
 import { Evidence, type UnreadColumn } from './unread-column.js';
 import { openWorkbook } from './workbook.source.js';
 
 export interface ReadOptions {
-  mode: 'set' | 'add';
+  mode: ImportMode;
   missing?: 'keep' | 'zero';
   encoding?: string;
   sheet?: string;
@@ -56,8 +60,15 @@ const OTHER_FORMATS: [RegExp, string][] = [
 const SLICE = 1_000;
 
 export async function openStockFile(file: Spool, options: ReadOptions, limits: FileLimits): Promise<Header> {
-  const mapping = parseColumnMapping(options.column ?? []);
-  return findHeader(await tablesOf(file, options, limits), { mapping, counting: options.mode === 'set' });
+  const ofItems = options.mode === 'items';
+  const mapping = parseColumnMapping(options.column ?? [], ofItems ? ITEM_FIELDS : STOCK_FIELDS);
+  return findHeader(await tablesOf(file, options, limits), {
+    layoutOf: (...rows) =>
+      ofItems
+        ? itemLayoutOf(...rows, mapping)
+        : layoutOf(...rows, { mapping, counting: options.mode === 'set' }),
+    needsCount: !ofItems,
+  });
 }
 
 async function tablesOf(file: Spool, options: ReadOptions, limits: FileLimits): Promise<Table[]> {
@@ -77,7 +88,7 @@ export async function readRows(
   options: ReadOptions,
   limits: FileLimits,
 ): Promise<StockRows> {
-  const statuses = parseStatusMapping(options.statusMap ?? []);
+  const statuses = parseStatusMapping(options.statusMap ?? [], ROW_STATUSES);
   const shown = await survey(dataRows(table, layout), layout, limits.maxRows);
   const counting = options.mode === 'set';
   const telling = tellingColumns(shown.unread, layout, counting);
@@ -110,8 +121,8 @@ export async function readRows(
   };
 }
 
-async function* dataRows(table: Table, layout: Layout): AsyncGenerator<TableRow[]> {
-  const size = Math.ceil(SLICE / layout.counts.length);
+export async function* dataRows(table: Table, layout: Layout): AsyncGenerator<TableRow[]> {
+  const size = Math.ceil(SLICE / (layout.counts.length || 1));
   for await (const batch of table.rows()) {
     const rows = batch.filter(({ number }) => number > layout.headerRow);
     for (let start = 0; start < rows.length; start += size) {

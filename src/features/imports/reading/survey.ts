@@ -23,6 +23,11 @@ export async function survey(
   maxRows: number,
 ): Promise<Survey> {
   const counts = layout.counts.flat();
+  // A file of items has no counts, and any of its settings may show the decimal mark.
+  const numeric =
+    counts.length > 0
+      ? counts
+      : layout.columns.filter(({ field }) => field && !['sku', 'name'].includes(field));
   const dates = [layout.single.expires_on, layout.single.as_of].filter((column) => column !== undefined);
   const unread = layout.columns
     .filter(({ field }) => field === null)
@@ -33,7 +38,7 @@ export async function survey(
   let entries = 0;
   let width = Infinity;
   for await (const rows of batches) {
-    entries += rows.length * layout.counts.length;
+    entries += rows.length * (layout.counts.length || 1);
     if (entries > maxRows) {
       const each = layout.counts.length > 1 ? ', counting a row once for each location column' : '';
       throw new FileTooLarge(`The file has more than ${maxRows.toLocaleString('en')} rows${each}. Split it.`);
@@ -41,13 +46,13 @@ export async function survey(
     for (const { number, cells } of rows) {
       if (cells.length >= layout.columns.length) width = Math.min(width, cells.length);
       if (textOf(cells[layout.single.sku!.index]) === layout.single.sku!.heading) continue;
-      const count = textOf(cells[counts[0]!.index]);
+      const count = textOf(counts[0] && cells[counts[0].index]);
       for (const one of unread) {
         if (one.column.index >= cells.length) break;
         one.see(number, cells[one.column.index], count);
       }
     }
-    for (const column of counts)
+    for (const column of numeric)
       for (const text of textsIn(rows, column)) marks.add(decimalMarkShownBy(text));
     for (const column of dates) {
       for (const text of textsIn(rows, column)) {
