@@ -30,6 +30,14 @@ export const LIMITS = {
   /** SKUs times locations, in one answer. */
   availabilityFigures: 10_000,
   pageSize: 1_000,
+  /** A page is made in one turn of the event loop. It ends early at about this, and always has one row. */
+  pageBytes: 1024 * 1024,
+  /** While a query runs, PostgreSQL keeps every version of the rows that checkout changes. */
+  listSeconds: 30,
+  reportSeconds: 600,
+  /** Of one client in one process, so that the one who floods is the one refused. */
+  waitingLists: 500,
+  waitingReports: 32,
   leaseSeconds: 8 * 3600,
   /** Shorter than the usual proxy's time-out. */
   leaseWaitSeconds: 50,

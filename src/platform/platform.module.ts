@@ -2,6 +2,7 @@ import { type DynamicModule, Module, type Provider } from '@nestjs/common';
 import { Config } from './config.js';
 import { Database, type Entities } from './database/database.js';
 import { Replication } from './database/replication.js';
+import { Reports } from './database/reports.js';
 import { Standbys } from './database/standbys.js';
 import { Log } from './log.js';
 import { Queues } from './queue/queues.js';
@@ -19,8 +20,8 @@ export class PlatformModule {
     return {
       module: PlatformModule,
       global: true,
-      providers: [config, database, Replication, Standbys, Log, Queues, Sweeps],
-      exports: [Config, Database, Replication, Standbys, Log, Queues, Sweeps],
+      providers: [config, database, Replication, Standbys, Reports, Log, Queues, Sweeps],
+      exports: [Config, Database, Replication, Standbys, Reports, Log, Queues, Sweeps],
     };
   }
 }

@@ -7,11 +7,15 @@ export const FORMULA_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!)$/;
 export const PLACEHOLDER = /^(n\/a|[-–—]+)$/i;
 
 const GUARDED = /^'+([=+\-–—@\t\r\d#]|n\/a$)/i;
-const NEEDS_GUARD = [/^[=+\-@\t\r]/, GUARDED, ROUNDED_NUMBER, FORMULA_ERROR, PLACEHOLDER];
+/** PostgreSQL reads it too. */
+export const NEEDS_GUARD = new RegExp(
+  [/^[=+\-@\t\r]/, GUARDED, ROUNDED_NUMBER, FORMULA_ERROR, PLACEHOLDER].map((it) => it.source).join('|'),
+  'i',
+);
 
 /** Keeps text from being run as a formula by a spreadsheet, or taken for a damaged or empty cell by an import. */
 export function guardText(text: string): string {
-  return NEEDS_GUARD.some((pattern) => pattern.test(text)) ? `'${text}` : text;
+  return NEEDS_GUARD.test(text) ? `'${text}` : text;
 }
 
 /** Also undoes the two ways in which other systems protect leading zeros: `'00777` and `="00777"`. */

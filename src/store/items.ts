@@ -16,6 +16,9 @@ const GTIN_PADDING = /^(?=\d{12,14}$)0{1,6}/;
 /** The share of the catalogue from which a search is too common for the index. */
 const COMMON = 0.02;
 
+/** About what an item takes in a list. */
+const BYTES = `600 + octet_length(i.search) + 200 * coalesce(jsonb_array_length(i.components), 0)`;
+
 /**
  * The first SKUs of the items that hold every word. A common word soon fills the page
  * from items read in order; a rare one needs the index, which finds all matches before it can sort
@@ -24,7 +27,7 @@ const COMMON = 0.02;
 export async function findSkus(
   database: EntityManager,
   { attention, after, count, ...search }: ItemSearch,
-): Promise<string[]> {
+): Promise<{ sku: string; bytes: number }[]> {
   const words = search.words.map((word) => word.replace(GTIN_PADDING, ''));
   const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
   const long = words.filter((word) => [...word].length >= 3);
@@ -34,12 +37,11 @@ export async function findSkus(
   const rest = trigrams
     ? `AND stockhold.trigrams(i.search) @> (${trigrams}) ORDER BY i.sku || ''`
     : 'ORDER BY i.sku';
-  const found = await database.query<{ sku: string }[]>(
-    `SELECT sku FROM stockhold.items i
+  return database.query(
+    `SELECT sku, ${BYTES} AS bytes FROM stockhold.items i
      WHERE i.sku > $1 AND i.search LIKE ALL ($2) AND ${attention ? ATTENTION[attention] : 'true'} ${rest} LIMIT $3`,
     [after, patterns, count, ...indexed],
   );
-  return found.map((item) => item.sku);
 }
 
 /** A catalogue too small to give a sample is quickly read whole. */

@@ -30,7 +30,7 @@ export async function numbersOf(
 
 /** Joins the conditions that apply. */
 export const allOf = (...conditions: unknown[]): string =>
-  conditions.filter((it) => typeof it === 'string' && it !== '').join(' AND ') || 'true';
+  conditions.filter((it) => typeof it === 'string' && it !== '' && it !== 'true').join(' AND ') || 'true';
 
 /** Collects a query's parameters as its text is put together. */
 export class Parameters {

@@ -40,9 +40,7 @@ type ByExpiry = Record<'expired' | `within${30 | 90 | 180 | 365}` | 'later' | 's
 
 /** Each count stops at `most`. */
 export async function readOverview(database: EntityManager, most: number) {
-  const [[counts], [{ shortDatedLots, ...unitsByExpiry }]] = await Promise.all([
-    readPage<Counts>(database, COUNTS, [most]),
-    database.query<[ByExpiry]>(BY_EXPIRY, [most]),
-  ]);
+  const [{ shortDatedLots, ...unitsByExpiry }] = await database.query<[ByExpiry]>(BY_EXPIRY, [most]);
+  const [counts] = await readPage<Counts>(database, COUNTS, [most]);
   return { counts: { ...counts!, shortDatedLots }, unitsByExpiry };
 }

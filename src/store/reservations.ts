@@ -6,7 +6,9 @@ import {
   CLOSED,
   HAS_ENDED,
   IS_OPEN,
+  IS_WAITING,
   isListed,
+  isLive,
   isLiveHold,
   isOverdueHold,
   KEEPS_REFERENCE,
@@ -15,11 +17,40 @@ import {
 
 export interface ReservationFilters extends Named {
   reference?: string | undefined;
+  customer?: string | undefined;
+  /** Whether it is missing units. */
+  short?: boolean | undefined;
+  /** Part of its reference or id, in any letter case. */
+  q?: string | undefined;
   status?: ReservationStatus | undefined;
   oldestFirst: boolean;
   /** The id that the page starts after. */
   cursor?: string | undefined;
+  /** The last id that is looked at. */
+  through?: string | undefined;
   count: number;
+}
+
+/** Two conditions, each of which an index answers. */
+export const withReference = (reference: string): string[] =>
+  [KEEPS_REFERENCE, `NOT ${KEEPS_REFERENCE}`].map((state) => `r.reference = ${reference} AND ${state}`);
+
+const IS_MISSING = `${IS_WAITING} AND ${isLive()}`;
+const IS_SHORT = `EXISTS (SELECT FROM unnest(r.item_ids) item, ${allocationsOf('item')} WHERE ${IS_MISSING})`;
+
+/** The database folds only ASCII for certain, so it is told the other letters of the text. */
+function holds(q: string, parameters: Parameters): string {
+  const text = [...q].map((letter) => [...letter.toLowerCase()][0]!);
+  const pairs = [...q, ...text].flatMap((letter) => {
+    const [lower, upper] = [[...letter.toLowerCase()][0]!, letter.toUpperCase()];
+    return upper > '\x7f' && [...upper].length === 1 ? [[upper, lower]] : [];
+  });
+  const [upper, lower] = [0, 1].map((side) => pairs.map((pair) => pair[side]).join(''));
+  const folded = upper
+    ? `translate(lower(r.reference), ${parameters.add(upper, 'text')}, ${parameters.add(lower, 'text')})`
+    : 'lower(r.reference)';
+  const part = parameters.add(text.join(''), 'text');
+  return `(strpos(${folded}, ${part}) > 0${/^[\da-f-]+$/i.test(q) ? ` OR strpos(r.id::text, ${part}) > 0` : ''})`;
 }
 
 /** An overdue hold is expired, whatever its row still says. */
@@ -74,30 +105,47 @@ export async function findReservationIds(
 ): Promise<string[]> {
   const numbers = await numbersOf(database, filters);
   if (!numbers) return [];
-  const { status, count } = filters;
+  const { status, short, q, count } = filters;
   const parameters = new Parameters();
   const cursor = filters.cursor && parameters.add(filters.cursor, 'uuid');
-  const reference = filters.reference && `r.reference = ${parameters.add(filters.reference, 'text')}`;
+  const reference = filters.reference && parameters.add(filters.reference, 'text');
+  const customer = filters.customer && `r.customer = ${parameters.add(filters.customer, 'text')}`;
+  const through = filters.through && parameters.add(filters.through, 'uuid');
   const [past, direction] = filters.oldestFirst ? ['>', 'ASC'] : ['<', 'DESC'];
-  const pastCursor = (id: string) => cursor && `${id} ${past} ${cursor}`;
+  const pastCursor = (id: string) =>
+    allOf(
+      cursor && `${id} ${past} ${cursor}`,
+      through && `${id} ${filters.oldestFirst ? '<=' : '>='} ${through}`,
+    );
   const matches = allOf(
     status && hasStatus(status),
     numbers.client && `r.client_id = ${numbers.client}`,
+    customer,
+    q && holds(q, parameters),
+    short !== undefined && `${short ? '' : 'NOT '}${IS_SHORT}`,
     involves(numbers),
   );
   const first = (where?: string) =>
     `SELECT r.id FROM stockhold.reservations r WHERE ${allOf(where, pastCursor('r.id'), matches)} ORDER BY r.id ${direction} LIMIT ${count}`;
+  const firstOf = (ids: string) => `SELECT found.id FROM (
+      SELECT DISTINCT id FROM (${ids}) ids (id) WHERE ${pastCursor('id')} ORDER BY 1 ${direction}) found,
+      LATERAL (SELECT FROM stockhold.reservations r WHERE r.id = found.id AND ${matches} OFFSET 0) matching
+    ORDER BY found.id ${direction} LIMIT ${count}`;
 
   let ways: string[];
   if (reference) {
-    ways = [KEEPS_REFERENCE, `NOT ${KEEPS_REFERENCE}`].map((state) => first(`${reference} AND ${state}`));
+    ways = withReference(reference).map(first);
+  } else if (customer) {
+    ways = [
+      firstOf(
+        `SELECT r.id FROM stockhold.reservations r WHERE ${customer} AND r.bought_at IS NOT NULL OFFSET 0`,
+      ),
+    ];
+  } else if (short) {
+    ways = [firstOf(`SELECT reservation_id FROM stockhold.allocations a WHERE ${IS_WAITING} OFFSET 0`)];
   } else if (numbers.item || (numbers.location && !status)) {
-    ways = allocationRanges(numbers, status).map(
-      (range) => `SELECT found.id FROM (
-        SELECT DISTINCT a.reservation_id AS id FROM stockhold.allocations a
-        WHERE ${allOf(range, pastCursor('a.reservation_id'))} ORDER BY 1 ${direction}) found,
-        LATERAL (SELECT FROM stockhold.reservations r WHERE r.id = found.id AND ${matches} OFFSET 0) matching
-      ORDER BY found.id ${direction} LIMIT ${count}`,
+    ways = allocationRanges(numbers, status).map((range) =>
+      firstOf(`SELECT reservation_id FROM stockhold.allocations a WHERE ${range}`),
     );
   } else if (status || numbers.client) {
     const stored = status

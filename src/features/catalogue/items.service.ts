@@ -7,7 +7,7 @@ import { createItem, putItem } from '../../inventory/commands/put-item.js';
 import { readItem, readItems } from '../../inventory/commands/read-stock.js';
 import { renameItem } from '../../inventory/commands/rename-item.js';
 import { Refusal } from '../../refusal.js';
-import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { Failure } from '../../platform/failure.js';
 import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
@@ -24,7 +24,7 @@ export class ItemsService implements OnModuleDestroy {
 
   constructor(
     private readonly engine: Engine,
-    private readonly database: Database,
+    private readonly reports: Reports,
   ) {}
 
   /** A shutdown answers every request in hand, and must not sit out those that wait for a lease. */
@@ -51,9 +51,16 @@ export class ItemsService implements OnModuleDestroy {
   async list({ q = '', attention, cursor, limit }: ItemsQuery, caller: Caller): Promise<Page<ListedItemDto>> {
     const words = normalised(q).toLowerCase().split(/\s+/).filter(Boolean);
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
-    const skus = await findSkus(this.database.manager, { words, attention, after, count: limit + 1 });
-    const { data, nextCursor } = pageOf(skus, limit, (sku) => [sku]);
-    return { data: await this.engine.result(readItems(data), caller), nextCursor };
+    const found = await this.reports.list((database) =>
+      findSkus(database, { words, attention, after, count: limit + 1 }),
+    );
+    const { data, nextCursor } = pageOf(
+      found,
+      limit,
+      ({ sku }) => [sku],
+      ({ bytes }) => bytes,
+    );
+    return { data: await this.engine.result(readItems(data.map(({ sku }) => sku)), caller), nextCursor };
   }
 
   /** Waits by asking again, so that no connection or lock is held meanwhile. `isGone` tells when the caller has left. */

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
 import { skuAvailability } from '../../inventory/commands/availability.js';
 import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { Failure } from '../../platform/failure.js';
 import type { Caller } from '../../platform/http/route.js';
 import { Refusal } from '../../refusal.js';
@@ -27,16 +28,18 @@ const isPast = (a: Mark, b: Mark): boolean =>
 export class ChangesService {
   constructor(
     private readonly database: Database,
+    private readonly reports: Reports,
     private readonly engine: Engine,
   ) {}
 
   async read({ cursor, limit }: ChangesQuery, caller: Caller): Promise<ChangesPageDto> {
-    const { manager } = this.database;
     const last = cursor === NOW ? null : positionIn(cursor);
-    const head = await readHead(manager);
+    const head = await readHead(this.database.manager);
     const position = last ? await this.resume(last, head) : await this.start(head, cursor !== NOW);
 
-    const found = await findChanged(manager, position, caller.client, position.after, limit + 1);
+    const found = await this.reports.list((database) =>
+      findChanged(database, position, caller.client, position.after, limit + 1),
+    );
     const items = found.slice(0, limit);
     const data = await this.figuresOf([...new Set(items.map(({ sku }) => sku))], caller);
     if (found.length > limit)

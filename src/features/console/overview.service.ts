@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { readOverview } from '../../store/overview.js';
 import { Activity } from './activity.js';
 import { MOST_COUNTED, type OverviewDto, type OverviewQuery } from './overview.dto.js';
@@ -7,14 +7,14 @@ import { MOST_COUNTED, type OverviewDto, type OverviewQuery } from './overview.d
 @Injectable()
 export class OverviewService {
   constructor(
-    private readonly database: Database,
+    private readonly reports: Reports,
     private readonly activity: Activity,
   ) {}
 
   async read({ period }: OverviewQuery): Promise<OverviewDto> {
     const [activity, stock] = await Promise.all([
       this.activity.over(period),
-      readOverview(this.database.manager, MOST_COUNTED),
+      this.reports.list((database) => readOverview(database, MOST_COUNTED)),
     ]);
     return { ...activity, ...stock };
   }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Answer } from '../../engine/answer.js';
 import { Config } from '../../platform/config.js';
-import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { Failure } from '../../platform/failure.js';
 import { cursorOf, keyIn } from '../../platform/http/page.js';
 import { jsonOf, readEvents, type Stretch } from './event-log.js';
@@ -17,19 +17,18 @@ function pageOf({ events, through, head }: Stretch): Answer<EventPageDto> {
 @Injectable()
 export class FeedService {
   constructor(
-    private readonly database: Database,
+    private readonly reports: Reports,
     private readonly config: Config,
   ) {}
 
   async read({ cursor, types, limit }: EventsQuery): Promise<Answer<EventPageDto>> {
-    const { manager } = this.database;
     if (cursor === NOW) {
-      const none = await readEvents(manager, null, null, 0);
+      const none = await this.reports.list((database) => readEvents(database, null, null, 0));
       return pageOf({ ...none, through: none.head });
     }
     const key = keyIn(cursor, ['number']);
     const after = key && Number(key[0]);
-    const stretch = await readEvents(manager, after, types ?? null, limit);
+    const stretch = await this.reports.list((database) => readEvents(database, after, types ?? null, limit));
     if (after !== null && after < stretch.horizon) {
       throw new Failure(
         'cursor_expired',

@@ -169,6 +169,10 @@ export class ReservationsQuery extends PageQuery {
   @Optional() @OneOf(RESERVATION_STATUSES) status?: ReservationStatus;
   @Optional() @Name() sku?: string;
   @Optional() @LocationCode() location?: string;
+  @Optional() @Name() client?: string;
+  @Optional() @Name() customer?: string;
+  @Optional() @Flag() @About('Whether it is missing units, as `shortfall` or `backordered`.') short?: boolean;
+  @Optional() @Name() @About('Part of a reference or an id, in any letter case.') q?: string;
   @Optional() @OneOf(['newest', 'oldest']) first?: 'newest' | 'oldest';
 }
 

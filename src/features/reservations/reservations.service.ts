@@ -16,8 +16,8 @@ import { returnGoods } from '../../inventory/commands/return.js';
 import { unfulfill } from '../../inventory/commands/unfulfill.js';
 import type { ReservationView } from '../../inventory/reservation-view.js';
 import { Config } from '../../platform/config.js';
-import { Database } from '../../platform/database/database.js';
-import { keyIn, type Page, pageOf } from '../../platform/http/page.js';
+import { Reports } from '../../platform/database/reports.js';
+import { cursorOf, keyIn, type Page } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import type {
   AmendDto,
@@ -34,7 +34,7 @@ import type {
   UnfulfillDto,
 } from './requests.dto.js';
 import { Refusal } from '../../refusal.js';
-import { findReservationIds } from '../../store/reservations.js';
+import { findReservationPage } from '../../store/reservation-pages.js';
 
 /** Those who sell see only their own reservations. */
 const ownerOf = ({ scope, client }: Caller): string | undefined =>
@@ -64,7 +64,7 @@ function refuseBeyondScope(
 export class ReservationsService {
   constructor(
     private readonly engine: Engine,
-    private readonly database: Database,
+    private readonly reports: Reports,
     private readonly config: Config,
   ) {}
 
@@ -85,16 +85,18 @@ export class ReservationsService {
   }
 
   async list(query: ReservationsQuery, caller: Caller): Promise<Page<ReservationView>> {
-    const { cursor, limit, first, ...filters } = query;
-    const ids = await findReservationIds(this.database.manager, {
-      ...filters,
-      client: ownerOf(caller),
-      oldestFirst: first === 'oldest',
-      cursor: keyIn(cursor, ['uuid'])?.[0],
-      count: limit + 1,
-    });
-    const { data, nextCursor } = pageOf(ids, limit, (id) => [id]);
-    return { data: await this.engine.result(readReservations(data)), nextCursor };
+    const { cursor, limit, first, ...given } = query;
+    const client = ownerOf(caller) ?? given.client;
+    let next = keyIn(cursor, ['uuid'])?.[0];
+    if (client !== (given.client ?? client)) return { data: [], nextCursor: null };
+    const filters = { ...given, client, oldestFirst: first === 'oldest', count: limit };
+    let ids: string[];
+    do {
+      const from = { ...filters, cursor: next };
+      ({ ids, next } = await this.reports.list((database) => findReservationPage(database, from)));
+    } while (ids.length === 0 && next);
+    const data = await this.engine.result(readReservations(ids), caller);
+    return { data, nextCursor: next ? cursorOf([next]) : null };
   }
 
   changeLines(id: string, request: CartDto, caller: Caller) {

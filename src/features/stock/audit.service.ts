@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
 import { review } from '../../inventory/commands/review.js';
 import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { findDiscrepancies, repairCounters } from '../../store/audit.js';
 import type { AuditDto } from './ledger.dto.js';
 
@@ -10,10 +11,11 @@ export class AuditService {
   constructor(
     private readonly engine: Engine,
     private readonly database: Database,
+    private readonly reports: Reports,
   ) {}
 
   async audit(): Promise<AuditDto> {
-    const problems = await findDiscrepancies(this.database.manager);
+    const problems = await this.reports.run(findDiscrepancies);
     return { ok: problems.length === 0, problems };
   }
 

@@ -4,7 +4,7 @@ import { editLot, noSuchLot, putLot } from '../../inventory/commands/edit-lot.js
 import { renameLot } from '../../inventory/commands/rename-lot.js';
 import { dateOf, dayOf } from '../../dates.js';
 import type { Refusal } from '../../refusal.js';
-import { Database } from '../../platform/database/database.js';
+import { Reports } from '../../platform/database/reports.js';
 import { findLots, traceLot } from '../../store/lots.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
@@ -22,7 +22,7 @@ import type {
 export class LotsService {
   constructor(
     private readonly engine: Engine,
-    private readonly database: Database,
+    private readonly reports: Reports,
   ) {}
 
   edit({ sku, lot }: LotParams, edit: LotEditDto, caller: Caller) {
@@ -39,19 +39,21 @@ export class LotsService {
 
   /** Earliest expiry first. */
   async list({ expiresBefore, cursor, limit, ...filters }: LotsQuery): Promise<Page<ListedLotDto>> {
-    const lots = await findLots(this.database.manager, {
-      ...filters,
-      expiresBefore: expiresBefore && dateOf(dayOf(expiresBefore)),
-      after: keyIn(cursor, ['date', 'name', 'name']),
-      count: limit + 1,
-    });
+    const lots = await this.reports.list((database) =>
+      findLots(database, {
+        ...filters,
+        expiresBefore: expiresBefore && dateOf(dayOf(expiresBefore)),
+        after: keyIn(cursor, ['date', 'name', 'name']),
+        count: limit + 1,
+      }),
+    );
     return pageOf(lots, limit, (it) => [it.expiresOn ?? 'infinity', it.sku, it.lot]);
   }
 
   /** Every order that holds or has received units of the lot, newest first. */
   async trace({ sku, lot }: LotParams, { cursor, limit }: PageQuery): Promise<Page<TraceDto> | Refusal> {
     const before = keyIn(cursor, ['uuid'])?.[0];
-    const orders = await traceLot(this.database.manager, sku, lot, before, limit + 1);
+    const orders = await this.reports.list((database) => traceLot(database, sku, lot, before, limit + 1));
     return orders ? pageOf(orders, limit, (order) => [order.reservationId]) : noSuchLot(sku, lot);
   }
 }

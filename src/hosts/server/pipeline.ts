@@ -14,6 +14,7 @@ import { OVERLOADED, type WaitingLine } from '../../engine/waiting-line.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Failure } from '../../platform/failure.js';
+import { Asker, askers } from '../../platform/http/asker.js';
 import { Log } from '../../platform/log.js';
 import { checksOf } from './checks.js';
 import { LARGE_BODY_BYTES, LargeBodies } from './large-bodies.js';
@@ -82,7 +83,8 @@ export function installPipeline(
     route.preHandler = (request, reply, done) => {
       const refusal = check(request);
       if (refusal) refuse(reply, refusal);
-      else done();
+      else if (isWrite || !request.caller) done();
+      else askers.run(new Asker(request.caller.client, reply.raw), done);
     };
     if (spec.direct) route.handler = directly(app, route.config!, spec);
     route.preSerialization = serialiseOutcome;

@@ -3,18 +3,24 @@ import { dayOf } from '../../dates.js';
 import { invalidField } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Failure } from '../failure.js';
-import { About, Default, isName, Optional, Text, Uuid, Whole } from '../validation/fields.js';
+import { About, Default, type Dto, isName, Optional, Text, Uuid, Whole } from '../validation/fields.js';
 
-export class PageQuery {
-  @Optional()
-  @Text()
-  @About('The `nextCursor` of the page before.')
-  cursor?: string;
+/** For filters that an export takes too. */
+export function paged<Filters extends object>(filters: Dto<Filters>) {
+  class Paged extends (filters as Dto) {
+    @Optional()
+    @Text()
+    @About('The `nextCursor` of the page before.')
+    cursor?: string;
 
-  @Default(100)
-  @Whole(1, LIMITS.pageSize)
-  limit!: number;
+    @Default(100)
+    @Whole(1, LIMITS.pageSize)
+    limit!: number;
+  }
+  return Paged as Dto<Filters & { cursor?: string; limit: number }>;
 }
+
+export class PageQuery extends paged(class {}) {}
 
 export class IdParams {
   @Uuid() id!: string;
@@ -44,8 +50,14 @@ export function keyIn(cursor: string | undefined, shape: (keyof typeof PARTS)[])
   throw Failure.of(invalidField('cursor', 'is not one that this list gave'));
 }
 
-/** `rows` is fetched with one more than `limit`, which tells whether there is a next page. */
-export function pageOf<T>(rows: T[], limit: number, keyOf: (row: T) => (string | number)[]): Page<T> {
-  const data = rows.slice(0, limit);
-  return { data, nextCursor: rows.length > limit ? cursorOf(keyOf(data.at(-1)!)) : null };
+/** `rows` is fetched with one more than `limit`, which tells whether there is a next page. Large rows end it early. */
+export function pageOf<T>(
+  rows: T[],
+  limit: number,
+  keyOf: (row: T) => (string | number)[],
+  bytesOf = (row: T) => Buffer.byteLength(JSON.stringify(row)),
+): Page<T> {
+  let room: number = LIMITS.pageBytes;
+  const data = rows.filter((row, at) => at < limit && room > 0 && ((room -= bytesOf(row)) >= 0 || at === 0));
+  return { data, nextCursor: rows.length > data.length ? cursorOf(keyOf(data.at(-1)!)) : null };
 }

@@ -22,13 +22,14 @@ export const RESERVATIONS_FIT = `current_setting('stockhold.fit', true) IS DISTI
 /** Only a kit or many units, as of serial numbers, can give a line many rows. */
 const MAY_SPREAD = `r.lines::jsonb @? 'strict $[*] ? (@[1] >= 10 || @.size() > 4)'`;
 
-/** Counting stops where the order is sure to have a batch to itself. */
-const ROWS = `CASE WHEN cardinality(r.item_ids) <= $2::integer AND ${MAY_SPREAD} THEN greatest(cardinality(r.item_ids), (
-    SELECT count(*) FROM (SELECT FROM unnest(r.item_ids) item, ${allocationsOf('item')} LIMIT $2 + 1) counted))
+/** Of the reservation `r`. Counting stops past `most`. */
+export const rowsOfReservation = (most: string): string => `
+  CASE WHEN cardinality(r.item_ids) <= ${most}::integer AND ${MAY_SPREAD} THEN greatest(cardinality(r.item_ids), (
+    SELECT count(*) FROM (SELECT FROM unnest(r.item_ids) item, ${allocationsOf('item')} LIMIT ${most} + 1) counted))
   ELSE cardinality(r.item_ids) END`;
 
 export const WEIGH_RESERVATIONS = statement(
-  `WITH weighed AS MATERIALIZED (SELECT r.id, ${ROWS} AS size FROM stockhold.reservations r WHERE r.id = ANY ($1::uuid[]))
+  `WITH weighed AS MATERIALIZED (SELECT r.id, ${rowsOfReservation('$2')} AS size FROM stockhold.reservations r WHERE r.id = ANY ($1::uuid[]))
    SELECT (SELECT json_object_agg(id, size) FROM weighed), set_config('stockhold.fit', 'false', true)
    WHERE (SELECT sum(size) > $2 OR max(size) > $3::integer FROM weighed)`,
   ([sizes]) => new TooManyRows(new Map(Object.entries(JSON.parse(sizes!) as Record<string, number>))),
