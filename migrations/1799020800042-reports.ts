@@ -36,6 +36,17 @@ const STATEMENTS = [
   revisedBy('clients', ['location_ids']),
   `CREATE INDEX items_by_part ON stockhold.items USING gin (jsonb_path_query_array(components, '$[*][0]') jsonb_path_ops)
      WITH (fastupdate = off) WHERE components IS NOT NULL`,
+
+  // What each span of the ledger's ids holds. All but the id is null where it holds nothing.
+  `CREATE TABLE stockhold.ledger_spans (
+     last_id bigint PRIMARY KEY,
+     first_at timestamptz,
+     last_at timestamptz,
+     kinds stockhold.movement_kind[],
+     client_ids integer[]
+   )`,
+  'CREATE INDEX causes_by_reference ON stockhold.causes (reference) WHERE reference IS NOT NULL',
+  'CREATE INDEX movements_by_cause ON stockhold.movements (cause_id, id) WHERE cause_id IS NOT NULL',
 ];
 
 /** What the feed of available figures and the reports need. Checkout writes none of it. */

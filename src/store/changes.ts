@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { timeAt } from './ledger-spans.js';
 import { CLOCK, today } from './predicates.js';
 
 /** A point in each of the records that tell of a change: the last ids, and the clock in epoch milliseconds. */
@@ -25,7 +26,6 @@ export interface ChangedItem {
 /** A round is gathered anew for each of its pages, so it takes no more than this of any record. */
 const ROUND = 5_000;
 
-const instant = (ms: number): string => `(timestamptz 'epoch' + interval '${ms} ms')`;
 const msOf = (time: string): string => `floor(extract(epoch FROM ${time}) * 1000)`;
 
 // Of rows that are committed: after a crash, a sequence may give again what it gave to a transaction that was lost.
@@ -40,7 +40,7 @@ export const readHead = async (database: EntityManager): Promise<Mark> =>
   (await database.query<[Mark]>(HEAD))[0];
 
 const fallingDue = (from: number, to: number): string => `stockhold.reservations r
-  WHERE r.status = 'held' AND r.expires_at > ${instant(from)} AND r.expires_at <= ${instant(to)}`;
+  WHERE r.status = 'held' AND r.expires_at > ${timeAt(from)} AND r.expires_at <= ${timeAt(to)}`;
 
 /** For a reader who is further behind than there are items, reading them all is the shorter way. */
 export async function planRound(database: EntityManager, from: Mark, head: Mark): Promise<Round> {
@@ -78,7 +78,7 @@ const touched = (round: Round): string => `
 /** The locations that were edited, and those where the day has changed. */
 const places = ({ from, to }: Round): string => `
   SELECT id, edited, least(was, became) AS first, greatest(was, became) AS last FROM stockhold.locations place,
-    LATERAL (SELECT ${today(instant(from.instant))} AS was, ${today(instant(to.instant))} AS became,
+    LATERAL (SELECT ${today(timeAt(from.instant))} AS was, ${today(timeAt(to.instant))} AS became,
                     id IN (SELECT subject_id FROM revised WHERE subject = 'location') AS edited) local
   WHERE edited OR was <> became`;
 

@@ -2,6 +2,7 @@ import type { EntityManager } from 'typeorm';
 import type { LotView } from '../inventory/commands/edit-lot.js';
 import { lookAlikeKey } from '../inventory/look-alike.js';
 import { type LotStatus, MAIN_LOCATION, type ReservationStatus } from '../inventory/records.js';
+import { type Table, userText } from './csv.js';
 import { allOf, numbersOf, Parameters, readPage } from './lists.js';
 import { isLive, isOfLot, isOverdue, SHORT_DATED_LOTS, today } from './predicates.js';
 
@@ -87,6 +88,9 @@ const TRACE = `
     GROUP BY id ORDER BY id DESC LIMIT $4) found
   JOIN stockhold.reservations r USING (id) ORDER BY found.id DESC`;
 
+const isLot = async (database: EntityManager, sku: string, lot: string): Promise<boolean> =>
+  (await database.query<unknown[]>(NAMED_LOTS, [sku, lot])).length > 0;
+
 /** The orders that hold or have received the lot, newest first. Null if there is no such lot. */
 export async function traceLot(
   database: EntityManager,
@@ -95,6 +99,20 @@ export async function traceLot(
   before: string | undefined,
   count: number,
 ): Promise<TracedOrder[] | null> {
-  const lots = await database.query<unknown[]>(NAMED_LOTS, [sku, lot]);
-  return lots.length === 0 ? null : readPage(database, TRACE, [sku, lot, before, count]);
+  return (await isLot(database, sku, lot)) ? readPage(database, TRACE, [sku, lot, before, count]) : null;
+}
+
+const TRACE_COLUMNS = {
+  reservation_id: '"reservationId"',
+  reference: userText('reference'),
+  status: 'status',
+  quantity: 'quantity',
+  fulfilled: 'fulfilled',
+  returned: 'returned',
+};
+
+/** The whole trace. */
+export async function traceTable(database: EntityManager, sku: string, lot: string): Promise<Table | null> {
+  const table = { columns: TRACE_COLUMNS, text: TRACE, values: [sku, lot, null, null] };
+  return (await isLot(database, sku, lot)) ? table : null;
 }

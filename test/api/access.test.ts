@@ -24,6 +24,8 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/audit',
     'GET /v1/exports/stock.csv',
     'GET /v1/exports/movements.csv',
+    'GET /v1/exports/summary.csv',
+    'GET /v1/movements/summary',
     'GET /v1/exports/trace.csv',
     'GET /v1/imports',
     'GET /v1/imports/{id}',

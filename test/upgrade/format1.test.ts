@@ -35,8 +35,9 @@ const isUnordered = ({ path }: Answered) => path.startsWith('/v1/keys?');
 
 const rowsIn = (pages: Answered[]) => pages.flatMap(({ answer }) => answer.data);
 
-/** Format 1 called the stock at a closed location quarantined. */
-function withoutClosed(key: string, value: any) {
+/** Format 1 called the stock at a closed location quarantined, and gave a movement no reference of its order. */
+function asFormat1(key: string, value: any) {
+  if (value?.orderReference && value.reference === value.orderReference) return { ...value, reference: null };
   if (key === 'unavailable') return { ...value, quarantined: value.quarantined + value.closed };
   return value?.location === 'shed' && value.unsellableBecause === 'closed'
     ? { ...value, unsellableBecause: 'quarantined' }
@@ -45,14 +46,15 @@ function withoutClosed(key: string, value: any) {
 
 /** Later releases may add fields and last columns, reword an error and write cursors in another way. */
 function expectAsBefore(before: Answered, { status, answer }: Answered) {
-  let [expected, actual] = [
-    structuredClone(before.answer),
-    JSON.parse(JSON.stringify(answer), withoutClosed),
-  ];
+  let [expected, actual] = [structuredClone(before.answer), JSON.parse(JSON.stringify(answer), asFormat1)];
   if (before.status >= 400) expected = { code: expected.code };
   else if (typeof expected === 'string' && status === 200) {
     expected = rowsOf(expected);
-    actual = rowsOf(answer).map((row) => row.slice(0, expected[0].length));
+    const rows = rowsOf(answer);
+    const [own, orders] = ['reference', 'order_reference'].map((name) => rows[0].indexOf(name));
+    actual = rows.map((row) =>
+      (row[orders] && row[own] === row[orders] ? row.with(own, '') : row).slice(0, expected[0].length),
+    );
   } else if (expected.nextCursor) expected.nextCursor = expect.any(String);
   else if (expected.counts) {
     for (const count of ['lowItems', 'outItems']) {

@@ -1,12 +1,16 @@
 import type { Readable } from 'node:stream';
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { LIMITS } from '../../limits.js';
 import { Route } from '../../platform/http/route.js';
+import { MovementFiltersDto, SummaryFiltersDto } from '../stock/ledger.dto.js';
 import { LotParams } from '../stock/lots.dto.js';
-import { LedgerExportQuery, StockExportQuery } from './exports.dto.js';
+import { StockExportQuery } from './exports.dto.js';
 import { ExportsService } from './exports.service.js';
 
 function download(reply: FastifyReply, name: string, csv: Readable): Readable {
+  // A reader that has stopped would keep the file for ever.
+  reply.raw.setTimeout(LIMITS.reportSeconds * 1000);
   void reply.type('text/csv; charset=utf-8').header('content-disposition', `attachment; filename="${name}"`);
   return csv;
 }
@@ -32,11 +36,23 @@ export class ExportsController {
     id: 'exportMovements',
     summary: 'The ledger, newest first',
     scopes: ['read'],
-    query: LedgerExportQuery,
+    query: MovementFiltersDto,
     returns: 'text/csv',
   })
-  async ledger(@Query() query: LedgerExportQuery, @Res({ passthrough: true }) reply: FastifyReply) {
+  async ledger(@Query() query: MovementFiltersDto, @Res({ passthrough: true }) reply: FastifyReply) {
     return download(reply, 'movements.csv', await this.exports.ledger(query));
+  }
+
+  @Get('summary.csv')
+  @Route({
+    id: 'exportSummary',
+    summary: "Each item's opening stock, changes and closing stock in a period",
+    scopes: ['read'],
+    query: SummaryFiltersDto,
+    returns: 'text/csv',
+  })
+  async summary(@Query() query: SummaryFiltersDto, @Res({ passthrough: true }) reply: FastifyReply) {
+    return download(reply, 'summary.csv', await this.exports.summary(query));
   }
 
   @Get('trace.csv')

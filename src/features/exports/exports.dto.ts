@@ -1,11 +1,6 @@
-import { LocationCode, Name, Optional, Uuid } from '../../platform/validation/fields.js';
+import { About, Instant, LocationCode, Optional } from '../../platform/validation/fields.js';
 
 export class StockExportQuery {
   @Optional() @LocationCode() location?: string;
-}
-
-export class LedgerExportQuery extends StockExportQuery {
-  @Optional() @Name() sku?: string;
-  @Optional() @Name() lot?: string;
-  @Optional() @Uuid() reservationId?: string;
+  @Optional() @Instant() @About('The stock as it was recorded before this instant.') asOf?: string;
 }

@@ -1,99 +1,61 @@
 import type { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import { quoted, Refusal } from '../../refusal.js';
-import { LIMITS } from '../../limits.js';
+import { noSuchLot } from '../../inventory/commands/edit-lot.js';
 import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
-import type { Page, PageQuery } from '../../platform/http/page.js';
+import { invalidField, quoted } from '../../refusal.js';
+import { findMovementLines, LEDGER_COLUMNS } from '../../store/ledger.js';
 import { numbersOf } from '../../store/lists.js';
-import { type StockRow, stockRows } from '../../store/stock-rows.js';
+import { traceTable } from '../../store/lots.js';
+import { findSettledAt, pastStock, presentStock } from '../../store/stock-rows.js';
+import { summaryTable } from '../../store/summary.js';
+import type { MovementFiltersDto, SummaryFiltersDto } from '../stock/ledger.dto.js';
 import { LedgerService } from '../stock/ledger.service.js';
 import type { LotParams } from '../stock/lots.dto.js';
-import { LotsService } from '../stock/lots.service.js';
-import { csvOf } from './csv.js';
-import type { LedgerExportQuery, StockExportQuery } from './exports.dto.js';
+import { CsvFiles } from './csv.js';
+import type { StockExportQuery } from './exports.dto.js';
 
-async function* pagesOf<Row>(
-  list: (page: PageQuery) => Promise<Page<Row> | Refusal>,
-): AsyncGenerator<Row[], void> {
-  let cursor: string | undefined;
-  do {
-    const page = await list({ cursor, limit: LIMITS.pageSize });
-    if (page instanceof Refusal) throw Failure.of(page);
-    yield page.data;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-}
-
-/** Each export reads a page at a time, so a slow download holds neither memory nor a transaction. */
 @Injectable()
 export class ExportsService {
   constructor(
     private readonly database: Database,
+    private readonly files: CsvFiles,
     private readonly movements: LedgerService,
-    private readonly lots: LotsService,
   ) {}
 
-  stock({ location }: StockExportQuery): Promise<Readable> {
-    return csvOf(
-      {
-        sku: 'sku',
-        name: 'name',
-        location: 'location',
-        lot: 'lot',
-        expires_on: 'expiresOn',
-        on_hand: 'onHand',
-        as_of: 'asOf',
-        status: 'status',
-      },
-      this.stockPages(location),
+  async stock({ location, asOf }: StockExportQuery): Promise<Readable> {
+    const { manager } = this.database;
+    const numbers = await numbersOf(manager, { location });
+    if (!numbers) throw new Failure('unknown_location', `No location has the code ${quoted(location!)}.`);
+    if (asOf === undefined) {
+      const table = presentStock(await findSettledAt(manager), numbers.location);
+      return this.files.whole(() => Promise.resolve(table));
+    }
+    const now = await this.database.now();
+    if (Date.parse(asOf) > now.getTime())
+      throw Failure.of(invalidField('asOf', `must not be in the future; it is now ${now.toISOString()}`));
+    const { to } = await this.movements.periodOf({ to: asOf });
+    return this.files.whole((database) => pastStock(database, to!, numbers.location));
+  }
+
+  async ledger(query: MovementFiltersDto): Promise<Readable> {
+    const filters = { ...query, ...(await this.movements.periodOf(query)) };
+    return this.files.paged(
+      LEDGER_COLUMNS,
+      (before, count) => (database) => findMovementLines(database, filters, before, count),
     );
   }
 
-  ledger(filters: LedgerExportQuery): Promise<Readable> {
-    const { sku, lot, location, reservationId } = filters;
-    const given = Object.entries({ sku, lot, location, reservationId }).filter(
-      ([, value]) => value !== undefined,
-    );
-    return csvOf(
-      {
-        id: 'id',
-        created_at: 'createdAt',
-        kind: 'kind',
-        sku: 'sku',
-        location: 'location',
-        lot: 'lot',
-        delta: 'delta',
-        held_delta: 'heldDelta',
-        committed_delta: 'committedDelta',
-        client: 'client',
-        reservation_id: 'reservationId',
-        cause_id: 'causeId',
-        reason: 'reason',
-        reference: 'reference',
-        note: 'note',
-      },
-      pagesOf((page) => this.movements.list({ ...Object.fromEntries(given), ...page })),
-    );
+  async summary(query: SummaryFiltersDto): Promise<Readable> {
+    const filters = { ...query, ...(await this.movements.periodOf(query)) };
+    return this.files.whole((database) => summaryTable(database, filters));
   }
 
-  trace(lot: LotParams): Promise<Readable> {
-    return csvOf(
-      {
-        reservation_id: 'reservationId',
-        reference: 'reference',
-        status: 'status',
-        quantity: 'quantity',
-        fulfilled: 'fulfilled',
-        returned: 'returned',
-      },
-      pagesOf((page) => this.lots.trace(lot, page)),
-    );
-  }
-
-  private async *stockPages(location: string | undefined): AsyncGenerator<StockRow[], void> {
-    if (!(await numbersOf(this.database.manager, { location })))
-      throw new Failure('unknown_location', `No location has the code ${quoted(location!)}.`);
-    yield* stockRows(this.database.manager, location);
+  trace({ sku, lot }: LotParams): Promise<Readable> {
+    return this.files.whole(async (database) => {
+      const table = await traceTable(database, sku, lot);
+      if (!table) throw Failure.of(noSuchLot(sku, lot));
+      return table;
+    });
   }
 }

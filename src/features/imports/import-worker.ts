@@ -95,9 +95,16 @@ const GIVE_UP = `
     rejected = rejected + ${NEWLY_REJECTED}, problem_count = problem_count + 1, problems = problems::jsonb || $3::jsonb
   WHERE id IN (SELECT id FROM failing)`;
 
+// An import of counts stays, without its rows: those that agreed have left no other proof.
 const FORGET = `
   WITH old AS (
-    DELETE FROM stockhold.imports WHERE finished_at < stockhold.clock() - make_interval(days => $1) RETURNING id),
+    SELECT id, mode = 'set' AND applied > 0 AS lasts FROM stockhold.imports
+    WHERE finished_at < stockhold.clock() - make_interval(days => $1)),
+  forgotten AS (DELETE FROM stockhold.imports WHERE id IN (SELECT id FROM old WHERE NOT lasts)),
+  emptied AS (
+    UPDATE stockhold.imports SET layout = NULL WHERE id IN (SELECT id FROM old WHERE lasts) AND layout IS NOT NULL),
+  chunks AS (DELETE FROM stockhold.import_chunks WHERE import_id IN (SELECT id FROM old WHERE lasts)),
+  cells AS (DELETE FROM stockhold.import_rows WHERE import_id IN (SELECT id FROM old WHERE lasts)),
   deliveries AS (DELETE FROM stockhold.import_deliveries WHERE import_id IN (SELECT id FROM old))
   DELETE FROM stockhold.import_remarks WHERE import_id IN (SELECT id FROM old)`;
 

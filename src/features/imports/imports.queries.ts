@@ -3,12 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
+import { instant } from '../../store/csv.js';
 import { REMARK_COLUMNS } from './checking/remark-log.js';
 import type { Findings, ImportDto, ImportProgressDto, ImportRemarksQuery } from './imports.dto.js';
 import { rejectedCsv, type StoredLayout } from './rejected-rows.js';
 import type { ImportRowRemarkDto } from './remarks.dto.js';
-
-const instant = (column: string) => `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
 const PROGRESS = `
   id, status, mode, client, reference, file_name AS "fileName", rejected, ${instant('created_at')} AS "createdAt", ${instant('finished_at')} AS "finishedAt",
@@ -56,7 +55,7 @@ export class ImportsQueries {
 
   async rejected(id: string): Promise<Readable> {
     const { layout } = await this.one<{ layout: StoredLayout | null }>(id, 'layout');
-    if (!layout) throw new Failure('not_found', 'The release that took this import did not keep its rows.');
+    if (!layout) throw new Failure('not_found', 'The rows of this import are no longer kept.');
     return rejectedCsv(this.database.manager, id, layout);
   }
 

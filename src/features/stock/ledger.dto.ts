@@ -1,5 +1,5 @@
 import { MOVEMENT_KINDS, type MovementKind, type Reason, REASONS } from '../../inventory/records.js';
-import { PageQuery } from '../../platform/http/page.js';
+import { paged } from '../../platform/http/page.js';
 import {
   About,
   Flag,
@@ -7,6 +7,7 @@ import {
   List,
   LocationCode,
   Name,
+  Nested,
   Nullable,
   OneOf,
   Optional,
@@ -14,13 +15,28 @@ import {
   Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
+import type { Change } from '../../store/summary.js';
 
-export class MovementsQuery extends PageQuery {
+export class SummaryFiltersDto {
+  @Optional() @Instant() @About('Recorded at or after this.') from?: string;
+  @Optional() @Instant() @About('Recorded before this.') to?: string;
   @Optional() @Name() sku?: string;
-  @Optional() @Name() lot?: string;
   @Optional() @LocationCode() location?: string;
-  @Optional() @Uuid() reservationId?: string;
 }
+
+export class MovementFiltersDto extends SummaryFiltersDto {
+  @Optional() @Name() lot?: string;
+  @Optional() @Uuid() reservationId?: string;
+  @Optional() @OneOf(MOVEMENT_KINDS) kind?: MovementKind;
+  @Optional() @Name() client?: string;
+  @Optional()
+  @Name()
+  @About("An order's, or that of an adjustment, import, parcel or return.")
+  reference?: string;
+}
+
+export class MovementsQuery extends paged(MovementFiltersDto) {}
+export class SummaryQuery extends paged(SummaryFiltersDto) {}
 
 export class MovementDto {
   @Whole() id!: number;
@@ -36,8 +52,31 @@ export class MovementDto {
   @Nullable() @Uuid() reservationId!: string | null;
   @Nullable() @Str() @About('The adjustment, transfer or import.') causeId!: string | null;
   @Nullable() @OneOf(REASONS) reason!: Reason | null;
-  @Nullable() @Str() reference!: string | null;
+  @Nullable() @Str() @About("Its own, such as a parcel's, or else its order's.") reference!: string | null;
   @Nullable() @Str() note!: string | null;
+  @Nullable() @Str() orderReference!: string | null;
+}
+
+export class SummaryChangesDto implements Record<Change, number> {
+  @Whole() received!: number;
+  @Whole() @About('Less shipments that were undone.') shipped!: number;
+  @Whole() returned!: number;
+  @Whole() transferred!: number;
+  @Whole() counted!: number;
+  @Whole() damaged!: number;
+  @Whole() expired!: number;
+  @Whole() lost!: number;
+  @Whole() found!: number;
+  @Whole() correction!: number;
+}
+
+export class SummaryDto {
+  @Str() sku!: string;
+  @Whole() @About('On hand at `from`.') opening!: number;
+  @Nested(SummaryChangesDto)
+  @About('Negative for what left. With `opening` they add up to `closing`.')
+  changes!: SummaryChangesDto;
+  @Whole() @About('On hand at `to`.') closing!: number;
 }
 
 export class AuditProblemDto {

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
 import { AuditService } from './audit.service.js';
-import { AuditDto, MovementDto, MovementsQuery } from './ledger.dto.js';
+import { AuditDto, MovementDto, MovementsQuery, SummaryDto, SummaryQuery } from './ledger.dto.js';
 import { LedgerService } from './ledger.service.js';
 import {
   AdjustDto,
@@ -75,6 +75,18 @@ export class StockController {
   })
   movements(@Query() query: MovementsQuery) {
     return this.ledger.list(query);
+  }
+
+  @Get('movements/summary')
+  @Route({
+    id: 'listSummary',
+    summary: "Each item's opening stock, changes and closing stock in a period",
+    scopes: ['read'],
+    query: SummaryQuery,
+    returns: { page: SummaryDto },
+  })
+  summary(@Query() query: SummaryQuery) {
+    return this.ledger.summary(query);
   }
 
   @Get('audit')

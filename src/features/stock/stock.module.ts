@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AuditService } from './audit.service.js';
+import { LedgerSpans } from './ledger-spans.js';
 import { LedgerService } from './ledger.service.js';
 import { LotsController } from './lots.controller.js';
 import { LotsService } from './lots.service.js';
@@ -8,7 +9,7 @@ import { StockService } from './stock.service.js';
 
 const SERVICES = [StockService, LotsService, LedgerService, AuditService];
 
-@Module({ providers: SERVICES, exports: SERVICES })
+@Module({ providers: [...SERVICES, LedgerSpans], exports: SERVICES })
 export class StockModule {}
 
 @Module({ controllers: [StockController, LotsController] })

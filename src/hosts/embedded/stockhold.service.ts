@@ -28,6 +28,8 @@ import { ReservationsService } from '../../features/reservations/reservations.se
 import { SaleDto } from '../../features/sales/sales.dto.js';
 import { SalesService } from '../../features/sales/sales.service.js';
 import { LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
+import { MovementsQuery, SummaryQuery } from '../../features/stock/ledger.dto.js';
+import { LedgerService } from '../../features/stock/ledger.service.js';
 import { LotsService } from '../../features/stock/lots.service.js';
 import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
 import { StockService } from '../../features/stock/stock.service.js';
@@ -43,6 +45,7 @@ export class StockholdService {
     private readonly sales: SalesService,
     private readonly stock: StockService,
     private readonly lots: LotsService,
+    private readonly ledger: LedgerService,
     private readonly items: ItemsService,
     private readonly locations: LocationsService,
     private readonly feed: FeedService,
@@ -86,6 +89,12 @@ export class StockholdService {
   );
   readonly transferStock = this.method('transferStock', { body: TransferRequestDto }, ({ body, caller }) =>
     this.stock.transfer(body, caller),
+  );
+  readonly listMovements = this.method('listMovements', { query: MovementsQuery }, ({ query }) =>
+    this.ledger.list(query),
+  );
+  readonly listSummary = this.method('listSummary', { query: SummaryQuery }, ({ query }) =>
+    this.ledger.summary(query),
   );
   readonly listLots = this.method('listLots', { query: LotsQuery }, ({ query }) => this.lots.list(query));
   readonly putLot = this.method(

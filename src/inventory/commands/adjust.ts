@@ -73,6 +73,7 @@ export class Adjustment {
     private readonly books: Books,
     private readonly cause: Cause,
     private readonly leaseToken?: string,
+    private readonly imported = false,
   ) {}
 
   /** Asks for all that the lines will need in two round trips, in place of one or two for each. */
@@ -130,7 +131,8 @@ export class Adjustment {
     if (overfill) return overfill;
 
     if ('setTo' in line) books.journal.update(balance, { countedAt: 'asOf' in line ? line.asOf : books.now });
-    if (delta !== 0)
+    // A count that agrees leaves proof. An import is its own proof, or each would copy the catalogue to the ledger.
+    if (delta !== 0 || ('setTo' in line && !this.imported))
       move(books, balance, 'setTo' in line ? 'counted' : 'adjusted', { onHand: delta }, null, this.cause);
     this.balances.add(balance);
     return { ...placeOf(balance), delta, onHand: balance.onHand };

@@ -255,6 +255,6 @@ class Importing {
       reason: mode === 'set' ? 'counted' : 'received',
       reference: reference ?? undefined,
     } as const;
-    return new Adjustment(this.books, cause, leaseToken ?? undefined);
+    return new Adjustment(this.books, cause, leaseToken ?? undefined, true);
   }
 }
