@@ -74,6 +74,9 @@ const ALLOWED: Record<string, string[]> = {
   'till shop warehouse admin': ['POST /v1/reservations/{id}/returns'],
   'till admin': ['POST /v1/sales'],
   admin: [
+    'GET /v1/clients',
+    'PUT /v1/clients/{name}',
+    'POST /v1/clients/{name}/expire-holds',
     'GET /v1/keys',
     'POST /v1/keys',
     'DELETE /v1/keys/{id}',

@@ -97,10 +97,10 @@ describe('while reports are held up', () => {
   const blocked = (count: number) => eventually(async () => expect(await waiting()).toHaveLength(count));
 
   /** Every report here reads the causes, which checkout does not write. */
-  async function holdUp() {
+  async function holdUp(until: AsyncDisposableStack) {
     const blocker = await db.connect();
     await blocker.query('BEGIN; LOCK stockhold.causes');
-    return { [Symbol.asyncDispose]: () => blocker.end() };
+    until.defer(() => blocker.end());
   }
   const SUMMARY = '/v1/movements/summary?sku=PEN';
 
@@ -115,7 +115,8 @@ describe('while reports are held up', () => {
       caller.get(path).then((answer) => answered.push(`${name} ${verdictOf(answer)}`));
     let pending: Promise<unknown>;
     {
-      await using _lock = await holdUp();
+      await using held = new AsyncDisposableStack();
+      await holdUp(held);
       const flood = times(LIMITS.waitingReports + 2, () => ask(flooder, 'flood'));
       await eventually(() => expect(answered).toEqual(['flood 503 overloaded']));
       pending = Promise.all([flood, ask(other, 'other'), times(5, () => flooder.get('/v1/movements'))]);
@@ -132,7 +133,8 @@ describe('while reports are held up', () => {
   test.each([SUMMARY, '/v1/movements', '/v1/exports/movements.csv', '/v1/exports/summary.csv'])(
     '%s stops when its callers hang up',
     async (path) => {
-      await using _lock = await holdUp();
+      await using held = new AsyncDisposableStack();
+      await holdUp(held);
       const caller = new AbortController();
       const options = { headers: { authorization: `Bearer ${ADMIN_KEY}` }, signal: caller.signal };
       const asking = times(4, () => fetch(api.url + path, options).catch(() => undefined));
@@ -149,7 +151,8 @@ describe('while reports are held up', () => {
   test('one that takes too long is ended, and says so', async () => {
     const shares = { name: 'reports', running: 1, runningPerClient: 1, waitingPerClient: 1 };
     const pool = new ReportPool(app.get(Database).watch.poolOptions('stockhold-reports'), shares);
-    await using _lock = await holdUp();
+    await using held = new AsyncDisposableStack();
+    await holdUp(held);
     const slow = pool.run((database) => database.query('SELECT FROM stockhold.causes'), undefined, 0.2);
     await expect(slow).rejects.toMatchObject({
       code: 'unavailable',

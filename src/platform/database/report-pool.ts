@@ -77,8 +77,9 @@ export class ReportPool {
       signal?.throwIfAborted();
       // A cancellation would be lost if it came between two statements.
       let ending: Promise<unknown> | undefined;
-      const end = () =>
-        (ending = this.source.query('SELECT pg_terminate_backend($1)', [pid]).catch(() => undefined));
+      const end = () => {
+        ending = this.source.query('SELECT pg_terminate_backend($1)', [pid]).catch(() => undefined);
+      };
       signal?.addEventListener('abort', end);
       try {
         return await read(manager);

@@ -20,7 +20,7 @@ export function paged<Filters extends object>(filters: Dto<Filters>) {
   return Paged as Dto<Filters & { cursor?: string; limit: number }>;
 }
 
-export class PageQuery extends paged(class {}) {}
+export class PageQuery extends paged(Object as Dto) {}
 
 export class IdParams {
   @Uuid() id!: string;
@@ -57,7 +57,12 @@ export function pageOf<T>(
   keyOf: (row: T) => (string | number)[],
   bytesOf = (row: T) => Buffer.byteLength(JSON.stringify(row)),
 ): Page<T> {
-  let room: number = LIMITS.pageBytes;
-  const data = rows.filter((row, at) => at < limit && room > 0 && ((room -= bytesOf(row)) >= 0 || at === 0));
+  const data: T[] = [];
+  let bytes = 0;
+  for (const row of rows.slice(0, limit)) {
+    bytes += bytesOf(row);
+    if (bytes > LIMITS.pageBytes && data.length > 0) break;
+    data.push(row);
+  }
   return { data, nextCursor: rows.length > data.length ? cursorOf(keyOf(data.at(-1)!)) : null };
 }
