@@ -330,6 +330,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/movements/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Each item's opening stock, changes and closing stock in a period
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["listSummary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/audit": {
         parameters: {
             query?: never;
@@ -658,6 +678,26 @@ export interface paths {
          * @description Scopes: read, warehouse, admin.
          */
         get: operations["exportMovements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports/summary.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Each item's opening stock, changes and closing stock in a period
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportSummary"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1583,8 +1623,32 @@ export interface components {
             causeId: string | null;
             /** @enum {string|null} */
             reason: "received" | "counted" | "damaged" | "expired" | "lost" | "found" | "correction" | null;
+            /** @description Its own, such as a parcel's, or else its order's. */
             reference: string | null;
             note: string | null;
+            orderReference: string | null;
+        };
+        SummaryChanges: {
+            received: number;
+            /** @description Less shipments that were undone. */
+            shipped: number;
+            returned: number;
+            transferred: number;
+            counted: number;
+            damaged: number;
+            expired: number;
+            lost: number;
+            found: number;
+            correction: number;
+        };
+        Summary: {
+            sku: string;
+            /** @description On hand at `from`. */
+            opening: number;
+            /** @description Negative for what left. With `opening` they add up to `closing`. */
+            changes: components["schemas"]["SummaryChanges"];
+            /** @description On hand at `to`. */
+            closing: number;
         };
         AuditProblem: {
             sku: string;
@@ -2215,6 +2279,12 @@ export interface operations {
                 status?: "held" | "confirmed" | "fulfilled" | "released" | "expired";
                 sku?: string;
                 location?: string;
+                client?: string;
+                customer?: string;
+                /** @description Whether it is missing units, as `shortfall` or `backordered`. */
+                short?: boolean;
+                /** @description Part of a reference or an id, in any letter case. */
+                q?: string;
                 first?: "newest" | "oldest";
             };
             header?: never;
@@ -2962,13 +3032,21 @@ export interface operations {
     listMovements: {
         parameters: {
             query?: {
+                /** @description Recorded at or after this. */
+                from?: string;
+                /** @description Recorded before this. */
+                to?: string;
+                sku?: string;
+                location?: string;
+                lot?: string;
+                reservationId?: string;
+                kind?: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed" | "merged" | "amended" | "unfulfilled";
+                client?: string;
+                /** @description An order's, or that of an adjustment, import, parcel or return. */
+                reference?: string;
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
                 limit?: number;
-                sku?: string;
-                lot?: string;
-                location?: string;
-                reservationId?: string;
             };
             header?: never;
             path?: never;
@@ -2984,6 +3062,48 @@ export interface operations {
                 content: {
                     "application/json": {
                         data: components["schemas"]["Movement"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSummary: {
+        parameters: {
+            query?: {
+                /** @description Recorded at or after this. */
+                from?: string;
+                /** @description Recorded before this. */
+                to?: string;
+                sku?: string;
+                location?: string;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Summary"][];
                         nextCursor: string | null;
                     };
                 };
@@ -3787,6 +3907,8 @@ export interface operations {
         parameters: {
             query?: {
                 location?: string;
+                /** @description The stock as it was recorded before this instant. */
+                asOf?: string;
             };
             header?: never;
             path?: never;
@@ -3817,10 +3939,54 @@ export interface operations {
     exportMovements: {
         parameters: {
             query?: {
-                location?: string;
+                /** @description Recorded at or after this. */
+                from?: string;
+                /** @description Recorded before this. */
+                to?: string;
                 sku?: string;
+                location?: string;
                 lot?: string;
                 reservationId?: string;
+                kind?: "adjusted" | "counted" | "transferred" | "held" | "changed" | "confirmed" | "released" | "expired" | "displaced" | "reallocated" | "fulfilled" | "returned" | "lot_changed" | "merged" | "amended" | "unfulfilled";
+                client?: string;
+                /** @description An order's, or that of an adjustment, import, parcel or return. */
+                reference?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportSummary: {
+        parameters: {
+            query?: {
+                /** @description Recorded at or after this. */
+                from?: string;
+                /** @description Recorded before this. */
+                to?: string;
+                sku?: string;
+                location?: string;
             };
             header?: never;
             path?: never;
@@ -5004,6 +5170,8 @@ export interface Methods {
     transferStock: (body: components['schemas']['TransferRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Transfer']>>;
     /** The ledger, newest first. Scopes: read, warehouse, admin. */
     listMovements: (query?: operations['listMovements']['parameters']['query'], options?: CallOptions) => Listing<operations['listMovements']['responses'][200]['content']['application/json']>;
+    /** Each item's opening stock, changes and closing stock in a period. Scopes: read, warehouse, admin. */
+    listSummary: (query?: operations['listSummary']['parameters']['query'], options?: CallOptions) => Listing<operations['listSummary']['responses'][200]['content']['application/json']>;
     /** Check every counter against the ledger and open allocations. Scopes: read, warehouse, admin. */
     audit: (options?: CallOptions) => Promise<Result<components['schemas']['Audit']>>;
     /** List lots, earliest expiry first. Scopes: read, warehouse, admin. */
@@ -5044,6 +5212,8 @@ export interface Methods {
     exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** The ledger, newest first. Scopes: read, warehouse, admin. */
     exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Each item's opening stock, changes and closing stock in a period. Scopes: read, warehouse, admin. */
+    exportSummary: (query?: operations['exportSummary']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Every order that holds or has received a lot. Scopes: read, warehouse, admin. */
     exportTrace: (query: operations['exportTrace']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Import a CSV, TSV or XLSX file of stock or items, or check one with a dry run. Scopes: warehouse, admin. */
@@ -5125,6 +5295,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
     transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},
     listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},
+    listSummary: {"method":"get","path":"/v1/movements/summary","takes":["query"],"gives":"page"},
     audit: {"method":"get","path":"/v1/audit","takes":[]},
     listLots: {"method":"get","path":"/v1/lots","takes":["query"],"gives":"page"},
     putLot: {"method":"put","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
@@ -5145,6 +5316,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     expireHolds: {"method":"post","path":"/v1/clients/{name}/expire-holds","takes":["name"]},
     exportStock: {"method":"get","path":"/v1/exports/stock.csv","takes":["query"],"gives":"file"},
     exportMovements: {"method":"get","path":"/v1/exports/movements.csv","takes":["query"],"gives":"file"},
+    exportSummary: {"method":"get","path":"/v1/exports/summary.csv","takes":["query"],"gives":"file"},
     exportTrace: {"method":"get","path":"/v1/exports/trace.csv","takes":["query"],"gives":"file"},
     createImport: {"method":"post","path":"/v1/imports","takes":["file","query"]},
     listImports: {"method":"get","path":"/v1/imports","takes":["query"],"gives":"page"},
