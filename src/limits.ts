@@ -38,6 +38,9 @@ export const LIMITS = {
   /** Of one client in one process, so that the one who floods is the one refused. */
   waitingLists: 500,
   waitingReports: 32,
+  /** A dry run follows a change this far, and names so many of the orders. */
+  previewedOrders: 5_000,
+  listedOrders: 100,
   leaseSeconds: 8 * 3600,
   /** Shorter than the usual proxy's time-out. */
   leaseWaitSeconds: 50,

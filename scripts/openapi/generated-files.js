@@ -13,7 +13,7 @@ function argumentsOf(path, { operationId, parameters, requestBody }) {
   const body = requestBody?.content[JSON_TYPE];
   if (body) list.push({ name: 'body', type: typeOf(body.schema), required: requestBody.required });
   else if (requestBody) list.push({ name: 'file', type: 'Upload', required: true });
-  const query = parameters.filter((parameter) => parameter.in === 'query');
+  const query = parameters.filter((parameter) => parameter.in === 'query' && !parameter['x-call-option']);
   if (query.length > 0) {
     const type = `operations['${operationId}']['parameters']['query']`;
     list.push({ name: 'query', type, required: query.some((parameter) => parameter.required) });

@@ -1,7 +1,8 @@
 import { type EntityManager, In, MoreThan } from 'typeorm';
 import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
 import { LocationEntity } from './entities.js';
-import { lotOf, today } from './predicates.js';
+import { dayOf } from '../dates.js';
+import { CLOCK, lotOf, today } from './predicates.js';
 
 export type LocationSettings = Omit<LocationEntity, 'id' | 'reviewedOn' | 'revision'>;
 
@@ -40,6 +41,28 @@ export async function markForReview(transaction: EntityManager, codes: string[])
   const due = { reviewedOn: null, revision: () => 'revision + 1' };
   await transaction.update(LocationEntity, { code: In(codes) }, due);
 }
+
+export async function todayIn(database: EntityManager, timeZone: string): Promise<number> {
+  const [{ day }] = await database.query<[{ day: string }]>(
+    `SELECT (${CLOCK} AT TIME ZONE $1::text)::date AS day`,
+    [timeZone],
+  );
+  return dayOf(day);
+}
+
+const CLAIMED = `
+  SELECT i.sku, ${lotOf('b', 'code')} AS lot, b.held + b.committed + i.shortfall + i.backordered AS units
+  FROM stockhold.balances b JOIN stockhold.items i ON i.id = b.item_id
+  WHERE b.location_id = (SELECT id FROM stockhold.locations WHERE code = $1)
+    AND b.on_hand > 0 AND b.held + b.committed + i.shortfall + i.backordered > 0
+  ORDER BY b.item_id, b.held + b.committed = 0, b.expires_on, b.lot_number LIMIT $2`;
+
+/** The stock at a location that orders have or wait for, with the units of theirs that may change. */
+export const findClaimedAt = (
+  database: EntityManager,
+  code: string,
+  count: number,
+): Promise<{ sku: string; lot: string | null; units: number }[]> => database.query(CLAIMED, [code, count]);
 
 const DUE = `
   SELECT id, revision, today, reviewed_on FROM stockhold.locations place, LATERAL (SELECT ${today()} AS today) local

@@ -8,6 +8,7 @@ export function methodOf<Name extends keyof Methods>(name: Name, send: Send): Me
   return ((...values: unknown[]) => {
     const { query, body, file, ...path } = Object.fromEntries(route.takes.map((it, at) => [it, values[at]]));
     const call = { name, route, path, query, body, file, options: values[route.takes.length] ?? {} } as Call;
+    if (call.options.dryRun) call.query = { ...call.query, dryRun: true };
     const refusal = badPath(path);
     const first = refusal ? Promise.resolve({ ok: false as const, refusal }) : send(call);
     return route.gives === 'page' ? listing(first as Promise<Result<Page<unknown>>>, call, send) : first;

@@ -1552,10 +1552,41 @@ export interface components {
             /** @description A later count had already been recorded. */
             skipped?: boolean;
         };
+        AffectedLine: {
+            sku: string;
+            /** @description Units that it would have from another lot or location. */
+            moved: number;
+            /** @description Units that it would lose. */
+            short: number;
+            /** @description Missing units that it would gain. */
+            covered: number;
+        };
+        AffectedOrder: {
+            /** Format: uuid */
+            id: string;
+            reference: string | null;
+            /** @enum {string} */
+            status: "held" | "confirmed" | "fulfilled" | "released" | "expired";
+            lines: components["schemas"]["AffectedLine"][];
+        };
+        Preview: {
+            /** @description Orders that would have units from another lot or location. */
+            moved: number;
+            /** @description Orders that would lose units. */
+            short: number;
+            /** @description Orders that would gain missing units. */
+            covered: number;
+            /** @description The first 100: those that would go short before others, and paid before unpaid. */
+            orders: components["schemas"]["AffectedOrder"][];
+            /** @description False if the change reaches more orders than a dry run follows. */
+            complete: boolean;
+        };
         Adjustment: {
             /** Format: uuid */
             id: string;
             lines: components["schemas"]["AdjustedLine"][];
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
         };
         AdjustmentLine: {
             sku?: string;
@@ -1591,6 +1622,8 @@ export interface components {
             from: string;
             to: string;
             lines: components["schemas"]["LotLine"][];
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
         };
         TransferRequest: {
             /** @description Your document number, kept in the ledger. */
@@ -1700,6 +1733,21 @@ export interface components {
             /** @enum {string} */
             status?: "active" | "quarantined" | "recalled";
             note?: string;
+        };
+        EditedLot: {
+            onHand: number;
+            /** @description For unpaid holds. */
+            held: number;
+            /** @description For paid orders. */
+            committed: number;
+            sku: string;
+            lot: string;
+            expiresOn: string | null;
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            note: string | null;
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
         };
         LotEdit: {
             /** @enum {string} */
@@ -1846,6 +1894,16 @@ export interface components {
             priority: number;
             sellable: boolean;
             onlyWhenNamed: boolean;
+        };
+        EditedLocation: {
+            code: string;
+            name: string | null;
+            timeZone: string;
+            priority: number;
+            sellable: boolean;
+            onlyWhenNamed: boolean;
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
         };
         LocationEdit: {
             name?: string | null;
@@ -2926,7 +2984,10 @@ export interface operations {
     };
     adjustStock: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -2957,6 +3018,15 @@ export interface operations {
         };
         responses: {
             /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Adjustment"];
+                };
+            };
+            /** @description Success */
             201: {
                 headers: {
                     [name: string]: unknown;
@@ -2978,7 +3048,10 @@ export interface operations {
     };
     transferStock: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -3009,6 +3082,15 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Transfer"];
+                };
+            };
             /** @description Success */
             201: {
                 headers: {
@@ -3258,7 +3340,10 @@ export interface operations {
     };
     editLot: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header?: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -3293,7 +3378,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Lot"];
+                    "application/json": components["schemas"]["EditedLot"];
                 };
             };
             /** @description A problem */
@@ -3309,7 +3394,10 @@ export interface operations {
     };
     renameLot: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -3340,7 +3428,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Lot"];
+                    "application/json": components["schemas"]["EditedLot"];
                 };
             };
             /** @description A problem */
@@ -3738,7 +3826,10 @@ export interface operations {
     };
     putLocation: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header?: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -3765,7 +3856,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Location"];
+                    "application/json": components["schemas"]["EditedLocation"];
                 };
             };
             /** @description Success */
@@ -3774,7 +3865,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Location"];
+                    "application/json": components["schemas"]["EditedLocation"];
                 };
             };
             /** @description A problem */
@@ -5179,9 +5270,9 @@ export interface Methods {
     /** Make a lot before any of it arrives. Scopes: warehouse, admin. */
     putLot: (sku: string, lot: string, body: components['schemas']['NewLot'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
     /** Quarantine, recall, reinstate or redate a lot. Scopes: warehouse, admin. */
-    editLot: (sku: string, lot: string, body?: components['schemas']['LotEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
+    editLot: (sku: string, lot: string, body?: components['schemas']['LotEdit'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLot']>>;
     /** Mend a lot's code, or merge it into another lot. Scopes: warehouse, admin. */
-    renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['Lot']>>;
+    renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
     /** Search items, with their stock. Scopes: read, shop, warehouse, admin. */
@@ -5201,7 +5292,7 @@ export interface Methods {
     /** List locations. Scopes: read, shop, warehouse, admin. */
     listLocations: (query?: operations['listLocations']['parameters']['query'], options?: CallOptions) => Listing<operations['listLocations']['responses'][200]['content']['application/json']>;
     /** Create a location, or change the fields given. Scopes: shop, admin. */
-    putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Location']>>;
+    putLocation: (code: string, body?: components['schemas']['LocationEdit'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLocation']>>;
     /** List clients with their settings. Scopes: admin. */
     listClients: (query?: operations['listClients']['parameters']['query'], options?: CallOptions) => Listing<operations['listClients']['responses'][200]['content']['application/json']>;
     /** Change the settings given, for all of a client's keys. Scopes: admin. */

@@ -55,6 +55,8 @@ export interface CallOptions extends Patience {
   /** Made for you unless given. Give your own to make a repeat safe across calls and restarts. */
   idempotencyKey?: string;
   leaseToken?: string;
+  /** Change nothing, and add a `preview` to the answer. A call that has no dry run is refused. */
+  dryRun?: boolean;
   /** Stops the call and its retries. A write that was already sent may still take effect. */
   signal?: AbortSignal;
 }

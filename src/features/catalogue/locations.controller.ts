@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
-import { LocationDto, LocationEditDto, LocationParams } from './locations.dto.js';
+import { EditedLocationDto, LocationDto, LocationEditDto, LocationParams } from './locations.dto.js';
 import { LocationsService } from './locations.service.js';
 
 @Controller('v1/locations')
@@ -28,7 +28,8 @@ export class LocationsController {
     params: LocationParams,
     body: LocationEditDto,
     also: [201],
-    returns: LocationDto,
+    previews: true,
+    returns: EditedLocationDto,
   })
   put(@Param('code') code: string, @Body() body: LocationEditDto, @CurrentCaller() caller: Caller) {
     return this.locations.put(code, body, caller);

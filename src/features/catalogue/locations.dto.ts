@@ -4,12 +4,14 @@ import {
   Flag,
   LocationCode,
   Name,
+  Nested,
   Nullable,
   Optional,
   Str,
   Text,
   Whole,
 } from '../../platform/validation/fields.js';
+import { PreviewDto } from '../preview.dto.js';
 
 export class LocationParams {
   @LocationCode() code!: string;
@@ -40,4 +42,8 @@ export class LocationDto {
   @Whole() priority!: number;
   @Flag() sellable!: boolean;
   @Flag() onlyWhenNamed!: boolean;
+}
+
+export class EditedLocationDto extends LocationDto {
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }

@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Answer, type Outcome } from '../../engine/answer.js';
+import { Engine } from '../../engine/engine.js';
 import { once } from '../../engine/idempotency.js';
 import { REVIEW_LOCATIONS } from '../expiry/location-review.js';
+import { previewOf } from '../../inventory/preview.js';
 import { MAIN_LOCATION, QUARANTINE_LOCATION } from '../../inventory/records.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
@@ -20,6 +22,7 @@ import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/pa
 import type { Caller } from '../../platform/http/route.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import { announceEdit } from './announce-edit.js';
+import { effectsOfEdit } from './location-preview.js';
 import type { LocationDto, LocationEditDto } from './locations.dto.js';
 
 const NEW_PRIORITY = 100;
@@ -30,6 +33,7 @@ export class LocationsService {
   constructor(
     private readonly database: Database,
     private readonly sweeps: Sweeps,
+    private readonly engine: Engine,
   ) {}
 
   /**
@@ -38,6 +42,7 @@ export class LocationsService {
    * the location marked, and the scheduled review finishes the job.
    */
   async put(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<LocationDto>> {
+    if (caller.dryRun) return this.preview(code, edit, caller);
     const outcome = await once(this.database.manager, caller, (manager) => save(manager, code, edit, caller));
     if (outcome instanceof Answer) await this.sweeps.run(REVIEW_LOCATIONS);
     return outcome;
@@ -48,14 +53,48 @@ export class LocationsService {
     const locations = await findLocations(this.database.manager, after, limit + 1);
     return pageOf(locations, limit, (location) => [location.code]);
   }
+
+  private async preview(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<LocationDto>> {
+    const { manager } = this.database;
+    const change = await changeOf(manager, await findLocations(manager, ''), code, edit, caller);
+    if (change instanceof Refusal) return change;
+    const effects = affectsStock(change)
+      ? await effectsOfEdit(this.engine, manager, change.after)
+      : { notices: [], complete: true };
+    return new Answer(JSON.stringify({ ...change.after, preview: previewOf(effects) }));
+  }
 }
+
+interface Change {
+  before: LocationDto | undefined;
+  after: LocationDto;
+}
+
+const affectsStock = ({ before, after }: Change): boolean =>
+  before !== undefined && AFFECT_STOCK.some((field) => before[field] !== after[field]);
 
 async function save(
   manager: EntityManager,
   code: string,
   edit: LocationEditDto,
-  { client, scope }: Caller,
+  caller: Caller,
 ): Promise<Outcome<LocationDto>> {
+  const change = await changeOf(manager, await lockLocations(manager), code, edit, caller);
+  if (change instanceof Refusal) return change;
+  const { before, after } = change;
+  await (before ? changeLocation : addLocation)(manager, after);
+  if (affectsStock(change)) await markForReview(manager, [code]);
+  if (before) await announceEdit(manager, 'location.changed', { code, client: caller.client, before, after });
+  return new Answer(JSON.stringify(after), !before);
+}
+
+async function changeOf(
+  manager: EntityManager,
+  all: LocationDto[],
+  code: string,
+  edit: LocationEditDto,
+  { scope }: Caller,
+): Promise<Change | Refusal> {
   if (code === QUARANTINE_LOCATION && edit.sellable) {
     return invalidField('sellable', 'must stay false for quarantine, where returned tracked goods go');
   }
@@ -63,7 +102,6 @@ async function save(
   if (edit.timeZone && !timeZone)
     return invalidField('timeZone', 'must be an IANA time zone such as Europe/London, or UTC');
 
-  const all = await lockLocations(manager);
   const before = all.find((location) => location.code === code);
   if (!before && all.length >= LIMITS.locations) {
     return new Refusal('quantity_exceeded', `There may be at most ${LIMITS.locations} locations.`);
@@ -83,9 +121,5 @@ async function save(
       'forbidden',
       'A shop key may create a location and change its name, but nothing else of it.',
     );
-  await (before ? changeLocation : addLocation)(manager, location);
-  if (before && AFFECT_STOCK.some((field) => before[field] !== location[field]))
-    await markForReview(manager, [code]);
-  if (before) await announceEdit(manager, 'location.changed', { code, client, before, after: location });
-  return new Answer(JSON.stringify(location), !before);
+  return { before, after: location };
 }

@@ -2,6 +2,7 @@ import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/c
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
 import {
+  EditedLotDto,
   ListedLotDto,
   LotDto,
   LotEditDto,
@@ -52,7 +53,8 @@ export class LotsController {
     params: LotParams,
     body: LotEditDto,
     leased: true,
-    returns: LotDto,
+    previews: true,
+    returns: EditedLotDto,
   })
   edit(@Param() params: LotParams, @Body() body: LotEditDto, @CurrentCaller() caller: Caller) {
     return this.lots.edit(params, body, caller);
@@ -67,7 +69,8 @@ export class LotsController {
     body: LotRenameDto,
     idempotencyKey: 'required',
     leased: true,
-    returns: LotDto,
+    previews: true,
+    returns: EditedLotDto,
   })
   rename(@Param() params: LotParams, @Body() body: LotRenameDto, @CurrentCaller() caller: Caller) {
     return this.lots.rename(params, body, caller);

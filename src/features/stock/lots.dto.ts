@@ -11,6 +11,7 @@ import {
   Day,
   Flag,
   Name,
+  Nested,
   Nullable,
   OneOf,
   Optional,
@@ -19,6 +20,7 @@ import {
   Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
+import { PreviewDto } from '../preview.dto.js';
 import { Counters } from './stock.dto.js';
 
 export class LotParams {
@@ -67,6 +69,10 @@ export class LotDto extends Counters implements LotView {
   @Nullable() @Str() expiresOn!: string | null;
   @OneOf(LOT_STATUSES) status!: LotStatus;
   @Nullable() @Str() note!: string | null;
+}
+
+export class EditedLotDto extends LotDto {
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }
 
 export class ListedLotDto extends LotDto {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
 import { editLot, noSuchLot, putLot } from '../../inventory/commands/edit-lot.js';
 import { renameLot } from '../../inventory/commands/rename-lot.js';
+import { previewedIf } from '../../inventory/preview.js';
 import { dateOf, dayOf } from '../../dates.js';
 import type { Refusal } from '../../refusal.js';
 import { Reports } from '../../platform/database/reports.js';
@@ -26,7 +27,7 @@ export class LotsService {
   ) {}
 
   edit({ sku, lot }: LotParams, edit: LotEditDto, caller: Caller) {
-    return this.engine.run(editLot(sku, lot, edit, caller), caller);
+    return this.engine.run(previewedIf(caller.dryRun, editLot(sku, lot, edit, caller)), caller);
   }
 
   put({ sku, lot }: LotParams, request: NewLotDto, caller: Caller) {
@@ -34,7 +35,10 @@ export class LotsService {
   }
 
   rename({ sku, lot }: LotParams, request: LotRenameDto, caller: Caller) {
-    return this.engine.run(renameLot(sku, lot, request, caller.leaseToken), caller);
+    return this.engine.run(
+      previewedIf(caller.dryRun, renameLot(sku, lot, request, caller.leaseToken)),
+      caller,
+    );
   }
 
   /** Earliest expiry first. */

@@ -43,6 +43,7 @@ export class StockController {
     body: AdjustDto,
     idempotencyKey: 'required',
     leased: true,
+    previews: true,
     status: 201,
     returns: AdjustmentDto,
   })
@@ -58,6 +59,7 @@ export class StockController {
     body: TransferRequestDto,
     idempotencyKey: 'required',
     leased: true,
+    previews: true,
     status: 201,
     returns: TransferDto,
   })

@@ -3,6 +3,7 @@ import type { BalanceView, StockTotals } from '../../inventory/commands/read-sto
 import type { TransferView } from '../../inventory/commands/transfer.js';
 import { LOT_STATUSES, type LotStatus, type Reason, REASONS } from '../../inventory/records.js';
 import { LIMITS } from '../../limits.js';
+import { PreviewDto } from '../preview.dto.js';
 import { Unavailable } from '../unavailable.dto.js';
 import {
   About,
@@ -103,6 +104,7 @@ class AdjustedLineDto implements AdjustedLine {
 export class AdjustmentDto implements AdjustmentView {
   @Uuid() id!: string;
   @List(AdjustedLineDto) lines!: AdjustedLineDto[];
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }
 
 export class TransferDto implements TransferView {
@@ -110,6 +112,7 @@ export class TransferDto implements TransferView {
   @Str() from!: string;
   @Str() to!: string;
   @List(LotLineDto) lines!: TransferView['lines'];
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }
 
 export class Counters {

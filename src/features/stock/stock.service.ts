@@ -4,6 +4,7 @@ import { Engine } from '../../engine/engine.js';
 import { adjust, type AdjustmentView } from '../../inventory/commands/adjust.js';
 import { readStock } from '../../inventory/commands/read-stock.js';
 import { transfer } from '../../inventory/commands/transfer.js';
+import { previewedIf } from '../../inventory/preview.js';
 import { LIMITS } from '../../limits.js';
 import { Refusal } from '../../refusal.js';
 import { Database } from '../../platform/database/database.js';
@@ -44,10 +45,11 @@ export class StockService {
     // A refusal goes through the engine too: a retry must be replayed even if its GTIN has moved since.
     if (lines instanceof Refusal)
       return this.engine.run<AdjustmentView>({ lane: 'backoffice', lines: [], decide: () => lines }, caller);
-    return this.engine.run(adjust(Object.assign({}, request, { lines }), caller.leaseToken), caller);
+    const command = adjust(Object.assign({}, request, { lines }), caller.leaseToken);
+    return this.engine.run(previewedIf(caller.dryRun, command), caller);
   }
 
   transfer(request: TransferRequestDto, caller: Caller) {
-    return this.engine.run(transfer(request, caller.leaseToken), caller);
+    return this.engine.run(previewedIf(caller.dryRun, transfer(request, caller.leaseToken)), caller);
   }
 }

@@ -11,6 +11,7 @@ export interface Dtos<Params, Query, Body> {
   params?: new () => Params & object;
   query?: new () => Query & object;
   body?: new () => Body & object;
+  previews?: true;
 }
 
 export type Handler<Params, Query, Body> = (request: {

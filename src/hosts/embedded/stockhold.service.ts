@@ -84,11 +84,13 @@ export class StockholdService {
     { params: SkuParams, query: StockQuery },
     ({ params, query, caller }) => this.stock.read(params.sku, query, caller),
   );
-  readonly adjustStock = this.method('adjustStock', { body: AdjustDto }, ({ body, caller }) =>
+  readonly adjustStock = this.method('adjustStock', { body: AdjustDto, previews: true }, ({ body, caller }) =>
     this.stock.adjust(body, caller),
   );
-  readonly transferStock = this.method('transferStock', { body: TransferRequestDto }, ({ body, caller }) =>
-    this.stock.transfer(body, caller),
+  readonly transferStock = this.method(
+    'transferStock',
+    { body: TransferRequestDto, previews: true },
+    ({ body, caller }) => this.stock.transfer(body, caller),
   );
   readonly listMovements = this.method('listMovements', { query: MovementsQuery }, ({ query }) =>
     this.ledger.list(query),
@@ -104,12 +106,12 @@ export class StockholdService {
   );
   readonly editLot = this.method(
     'editLot',
-    { params: LotParams, body: LotEditDto },
+    { params: LotParams, body: LotEditDto, previews: true },
     ({ params, body, caller }) => this.lots.edit(params, body, caller),
   );
   readonly renameLot = this.method(
     'renameLot',
-    { params: LotParams, body: LotRenameDto },
+    { params: LotParams, body: LotRenameDto, previews: true },
     ({ params, body, caller }) => this.lots.rename(params, body, caller),
   );
   readonly traceLot = this.method('traceLot', { params: LotParams, query: PageQuery }, ({ params, query }) =>
@@ -140,7 +142,7 @@ export class StockholdService {
   );
   readonly putLocation = this.method(
     'putLocation',
-    { params: LocationParams, body: LocationEditDto },
+    { params: LocationParams, body: LocationEditDto, previews: true },
     ({ params, body, caller }) => this.locations.put(params.code, body, caller),
   );
 

@@ -4,7 +4,7 @@ import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
 import { Failure } from '../../platform/failure.js';
 import { validatorOf } from '../../platform/validation/validator.js';
-import type { RouteSpec } from '../../platform/http/route.js';
+import { DryRunQuery, type RouteSpec } from '../../platform/http/route.js';
 
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class -- the DTO of a route that takes no fields
 class Nothing {}
@@ -17,7 +17,7 @@ type Checked = Pick<FastifyRequest, 'params' | 'query' | 'body' | 'headers' | 'c
 /** Builds the check of a route's parameters, body and Idempotency-Key. It also completes `request.caller`. */
 export function checksOf(spec: RouteSpec, isWrite: boolean): (request: Checked) => Refusal | Failure | null {
   const params = spec.params && validatorOf(spec.params, 'text');
-  const query = validatorOf(spec.query ?? Nothing, 'text');
+  const query = validatorOf(spec.previews ? DryRunQuery : (spec.query ?? Nothing), 'text');
   const body = isWrite && !spec.upload ? validatorOf(spec.body ?? Nothing) : null;
   const { idempotencyKey: rule } = spec;
 
@@ -33,6 +33,10 @@ export function checksOf(spec: RouteSpec, isWrite: boolean): (request: Checked) 
     if (refusal || !caller || !isWrite || rule === 'ignored') return refusal ?? null;
 
     if (spec.leased) caller.leaseToken = headers['lease-token'] as string | undefined;
+    if (spec.previews && (request.query as DryRunQuery).dryRun) {
+      caller.dryRun = true;
+      return null;
+    }
     const key = (headers['idempotency-key'] as string | undefined)?.replace(QUOTED, '$1');
     if (!key) {
       const required = typeof rule === 'function' ? rule(request as never) : rule === 'required';

@@ -5,7 +5,7 @@ import { VERSION } from '../../platform/version.js';
 import { bodyExample, EXAMPLE_KEY, parameterExample } from './examples.js';
 import type { RouteEntry } from './pipeline.js';
 import { Problem } from '../../features/problem.js';
-import { allows, type RouteSpec, SCOPES } from '../../platform/http/route.js';
+import { allows, DryRunQuery, type RouteSpec, SCOPES } from '../../platform/http/route.js';
 
 const DESCRIPTION =
   'Inventory reservations for online shops and pharmacies. Errors are RFC 9457 problems with a stable `code`. ' +
@@ -18,7 +18,7 @@ class Document {
   operation({ method, url, spec }: RouteEntry): object {
     const { scopes, body, upload } = spec;
     const content = this.content(spec.returns);
-    const statuses = [spec.status ?? 200, ...(spec.also ?? [])];
+    const statuses = [spec.status ?? 200, ...(spec.also ?? []), ...(spec.previews ? [200] : [])];
     const bodyRequired = body && schemaOf(body, this.reference).required!.length > 0;
     return {
       operationId: spec.id,
@@ -30,6 +30,7 @@ class Document {
       parameters: [
         ...this.parameters(spec.id, spec.params, 'path'),
         ...this.parameters(spec.id, spec.query, 'query'),
+        ...(spec.previews ? this.parameters(spec.id, DryRunQuery, 'query').map(asCallOption) : []),
         ...(method === 'GET' ? [] : headersOf(spec)),
       ],
       ...(body && {
@@ -91,6 +92,9 @@ class Document {
     });
   }
 }
+
+/** The client takes it among a call's options, and not as an argument. */
+const asCallOption = (parameter: object) => ({ ...parameter, 'x-call-option': true });
 
 function headersOf({ idempotencyKey, leased, scopes }: RouteSpec): object[] {
   const key = {

@@ -176,9 +176,10 @@ const notServed: RouteOptions['onRequest'] = (_request, reply) => {
 
 const asIs = (body: string): string => body;
 
-const serialiseOutcome: RouteOptions['preSerialization'] = (_request, reply, payload, done) => {
+const serialiseOutcome: RouteOptions['preSerialization'] = (request, reply, payload, done) => {
   if (payload instanceof Answer) {
     if (payload.created) void reply.code(201);
+    if (request.caller?.dryRun) void reply.code(200);
     if (payload.replayed) void reply.header('idempotent-replayed', 'true');
     void reply.serializer(asIs);
     done(null, payload.json);

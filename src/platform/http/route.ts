@@ -1,7 +1,7 @@
 import { applyDecorators, createParamDecorator, HttpCode, type Type } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
-import type { Dto } from '../validation/fields.js';
+import { About, type Dto, Flag, Optional } from '../validation/fields.js';
 
 export const SCOPES = ['read', 'checkout', 'till', 'shop', 'warehouse', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -14,6 +14,15 @@ export interface Identity {
 export interface Caller extends Identity {
   idempotency?: { key: string; fingerprint: string } | undefined;
   leaseToken?: string | undefined;
+  /** Only on a route that `previews`. */
+  dryRun?: boolean | undefined;
+}
+
+export class DryRunQuery {
+  @Optional()
+  @Flag()
+  @About('Change nothing, and add a `preview` of the orders that would move or go short. It needs no key.')
+  dryRun?: boolean;
 }
 
 /** All that is true of a route: its checks and its OpenAPI entry are both made from this. */
@@ -36,6 +45,8 @@ export interface RouteSpec {
   /** Every write accepts a key. A function makes it required for some requests. */
   idempotencyKey?: 'required' | 'ignored' | ((request: { body: never; query: never }) => boolean);
   leased?: true;
+  /** It takes `?dryRun=true`, and no `query` of its own. */
+  previews?: true;
   /** Refused while checkout's line is nearly full, which leaves the rest of it to orders under way. */
   shedFirst?: true;
   /**
