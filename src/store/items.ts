@@ -1,11 +1,14 @@
 import type { EntityManager } from 'typeorm';
-import type { Item } from '../inventory/records.js';
+import type { Item, ItemStatus } from '../inventory/records.js';
+import { allOf } from './lists.js';
 import { ATTENTION } from './predicates.js';
 
 export interface ItemSearch {
   /** In lower case. */
   words: string[];
   attention?: keyof typeof ATTENTION | undefined;
+  /** Without it or `attention`, any but retired. */
+  status?: ItemStatus | 'all' | undefined;
   after: string;
   count: number;
 }
@@ -26,7 +29,7 @@ const BYTES = `600 + octet_length(i.search) + 200 * coalesce(jsonb_array_length(
  */
 export async function findSkus(
   database: EntityManager,
-  { attention, after, count, ...search }: ItemSearch,
+  { attention, status, after, count, ...search }: ItemSearch,
 ): Promise<{ sku: string; bytes: number }[]> {
   const words = search.words.map((word) => word.replace(GTIN_PADDING, ''));
   const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
@@ -37,9 +40,15 @@ export async function findSkus(
   const rest = trigrams
     ? `AND stockhold.trigrams(i.search) @> (${trigrams}) ORDER BY i.sku || ''`
     : 'ORDER BY i.sku';
+  const conditions = allOf(
+    attention && ATTENTION[attention],
+    status === undefined
+      ? !attention && `i.status <> 'retired'`
+      : status !== 'all' && `i.status = '${status}'`,
+  );
   return database.query(
     `SELECT sku, ${BYTES} AS bytes FROM stockhold.items i
-     WHERE i.sku > $1 AND i.search LIKE ALL ($2) AND ${attention ? ATTENTION[attention] : 'true'} ${rest} LIMIT $3`,
+     WHERE i.sku > $1 AND i.search LIKE ALL ($2) AND ${conditions} ${rest} LIMIT $3`,
     [after, patterns, count, ...indexed],
   );
 }

@@ -12,6 +12,37 @@ const load = (file: string | Uint8Array, query = ITEMS) => imported(shop, file, 
 const item = (sku: string) => ok(api.get(`/v1/items/${encodeURIComponent(sku)}`));
 const codes = (remarks) => remarks.map(({ code, count }) => `${code} ${count}`);
 
+test('an export loads into an empty service as the same items, and again as no change', async () => {
+  const awkward = ['=1+1', 'SALT; FINE', '4 x 6', '"Q"', '007', 'none', 'Total'];
+  for (const sku of awkward) await api.item(sku, { name: `${sku}\nsecond line` });
+  await api.item('AMOX', {
+    name: 'None',
+    status: 'retired',
+    tracking: 'serial',
+    gtin: '09506000134352',
+    barcodes: [
+      { gtin: '19506000134359', quantity: 12 },
+      { gtin: '96385074', quantity: 1 },
+    ],
+    minShelfLifeDays: 30,
+    safetyStock: 2,
+    lowStockThreshold: 0,
+    backorderLimit: 1200,
+    maxPerReservation: 5,
+    maxPerCustomer: { quantity: 2, days: 30 },
+  });
+  await api.item('0-KIT', { components: awkward.map((sku, at) => ({ sku, quantity: at + 1 })) });
+  await api.item('1-KIT', { components: [{ sku: '=1+1', quantity: 2 }] });
+  const file = await ok(api.get('/v1/exports/items.csv'));
+  const all = (it) => ok(it.api.get('/v1/items?status=all'));
+
+  expect(file).not.toMatch(/(^|,)"?=/m);
+  expect(await imported(copy, file, ITEMS)).toMatchObject({ status: 'completed', applied: 10, notes: [] });
+  expect(await all(copy)).toEqual(await all(shop));
+  expect((await load(file)).summary).toMatchObject({ newItems: 0, changedItems: 0, unchanged: 10 });
+  expect((await ok(api.get('/v1/events?types=item.changed'))).data).toEqual([]);
+});
+
 test('a blank cell keeps a setting and says so, and "none" takes it away', async () => {
   await api.item('MUG', { name: 'Mug', lowStockThreshold: 5, maxPerReservation: 3 });
   const file = csv('SKU;Name;Reorder point;Max per order;Safety stock;Price', 'MUG;;;none;4,00;9,99');

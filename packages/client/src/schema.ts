@@ -666,6 +666,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/exports/items.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every item's settings, in a file that can be imported
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["exportItems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/exports/movements.csv": {
         parameters: {
             query?: never;
@@ -3491,7 +3511,9 @@ export interface operations {
                 limit?: number;
                 /** @description Words that the SKU, name or GTIN contains, in any letter case. */
                 q?: string;
-                /** @description Running low, sold out, owing units to orders, or with units at the quarantine location. */
+                /** @description Without it or `attention`, retired items are left out. */
+                status?: "active" | "paused" | "retired" | "all";
+                /** @description Active and running low or sold out, owing units to orders, or with units at the quarantine location. */
                 attention?: "low" | "out" | "short" | "quarantine";
             };
             header?: never;
@@ -4001,6 +4023,35 @@ export interface operations {
                 /** @description The stock as it was recorded before this instant. */
                 asOf?: string;
             };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportItems: {
+        parameters: {
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -5301,6 +5352,8 @@ export interface Methods {
     expireHolds: (name: string, options?: CallOptions) => Promise<Result<components['schemas']['ExpiredHolds']>>;
     /** On hand by location and lot, in a file that can be imported. Scopes: read, warehouse, admin. */
     exportStock: (query?: operations['exportStock']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
+    /** Every item's settings, in a file that can be imported. Scopes: read, warehouse, admin. */
+    exportItems: (options?: CallOptions) => Promise<Result<Response>>;
     /** The ledger, newest first. Scopes: read, warehouse, admin. */
     exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Each item's opening stock, changes and closing stock in a period. Scopes: read, warehouse, admin. */
@@ -5406,6 +5459,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     putClient: {"method":"put","path":"/v1/clients/{name}","takes":["name","body"]},
     expireHolds: {"method":"post","path":"/v1/clients/{name}/expire-holds","takes":["name"]},
     exportStock: {"method":"get","path":"/v1/exports/stock.csv","takes":["query"],"gives":"file"},
+    exportItems: {"method":"get","path":"/v1/exports/items.csv","takes":[],"gives":"file"},
     exportMovements: {"method":"get","path":"/v1/exports/movements.csv","takes":["query"],"gives":"file"},
     exportSummary: {"method":"get","path":"/v1/exports/summary.csv","takes":["query"],"gives":"file"},
     exportTrace: {"method":"get","path":"/v1/exports/trace.csv","takes":["query"],"gives":"file"},

@@ -121,8 +121,15 @@ export class ItemsQuery extends PageQuery {
   q?: string;
 
   @Optional()
+  @OneOf([...ITEM_STATUSES, 'all'])
+  @About('Without it or `attention`, retired items are left out.')
+  status?: ItemStatus | 'all';
+
+  @Optional()
   @OneOf(['low', 'out', 'short', 'quarantine'])
-  @About('Running low, sold out, owing units to orders, or with units at the quarantine location.')
+  @About(
+    'Active and running low or sold out, owing units to orders, or with units at the quarantine location.',
+  )
   attention?: 'low' | 'out' | 'short' | 'quarantine';
 }
 

@@ -48,11 +48,14 @@ export class ItemsService implements OnModuleDestroy {
     return this.engine.run(readItem(sku));
   }
 
-  async list({ q = '', attention, cursor, limit }: ItemsQuery, caller: Caller): Promise<Page<ListedItemDto>> {
+  async list(
+    { q = '', attention, status, cursor, limit }: ItemsQuery,
+    caller: Caller,
+  ): Promise<Page<ListedItemDto>> {
     const words = normalised(q).toLowerCase().split(/\s+/).filter(Boolean);
     const after = keyIn(cursor, ['name'])?.[0] ?? '';
     const found = await this.reports.list((database) =>
-      findSkus(database, { words, attention, after, count: limit + 1 }),
+      findSkus(database, { words, attention, status, after, count: limit + 1 }),
     );
     const { data, nextCursor } = pageOf(
       found,

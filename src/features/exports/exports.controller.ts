@@ -31,6 +31,17 @@ export class ExportsController {
     return download(reply, 'stock.csv', await this.exports.stock(query));
   }
 
+  @Get('items.csv')
+  @Route({
+    id: 'exportItems',
+    summary: "Every item's settings, in a file that can be imported",
+    scopes: ['read'],
+    returns: 'text/csv',
+  })
+  async items(@Res({ passthrough: true }) reply: FastifyReply) {
+    return download(reply, 'items.csv', await this.exports.items());
+  }
+
   @Get('movements.csv')
   @Route({
     id: 'exportMovements',

@@ -4,6 +4,7 @@ import { noSuchLot } from '../../inventory/commands/edit-lot.js';
 import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { invalidField, quoted } from '../../refusal.js';
+import { ITEMS_TABLE } from '../../store/item-rows.js';
 import { findMovementLines, LEDGER_COLUMNS } from '../../store/ledger.js';
 import { numbersOf } from '../../store/lists.js';
 import { traceTable } from '../../store/lots.js';
@@ -36,6 +37,10 @@ export class ExportsService {
       throw Failure.of(invalidField('asOf', `must not be in the future; it is now ${now.toISOString()}`));
     const { to } = await this.movements.periodOf({ to: asOf });
     return this.files.whole((database) => pastStock(database, to!, numbers.location));
+  }
+
+  items(): Promise<Readable> {
+    return this.files.whole(() => Promise.resolve(ITEMS_TABLE));
   }
 
   async ledger(query: MovementFiltersDto): Promise<Readable> {

@@ -14,15 +14,15 @@ interface Options {
   output?: string;
 }
 
-type Kind = 'stock' | 'ledger' | 'summary' | 'trace';
+type Kind = 'stock' | 'items' | 'ledger' | 'summary' | 'trace';
 
 /** The options are checked as the route's query is. */
 function write<K extends Kind>(
   kind: K,
-  dto: Dto<Parameters<ExportsService[K]>[0]>,
+  dto: Dto<Parameters<ExportsService[K]>[0] & object> | null,
   { output, ...query }: Options,
 ): Promise<void> {
-  const refusal = validatorOf(dto)(query);
+  const refusal = dto && validatorOf(dto)(query);
   if (refusal) throw Failure.of(refusal);
   return withApp(async (app) => {
     const exports = app.get((await import('../../features/exports/exports.service.js')).ExportsService);
@@ -37,7 +37,7 @@ function write<K extends Kind>(
 export function registerExportCommand(program: Command): void {
   const exporting = program
     .command('export')
-    .description("write the stock, the ledger, a summary or a lot's trace as CSV");
+    .description("write the stock, the items, the ledger, a summary or a lot's trace as CSV");
   const kind = (usage: string, description: string) =>
     exporting
       .command(usage, { isDefault: usage === 'stock' })
@@ -55,6 +55,9 @@ export function registerExportCommand(program: Command): void {
     .option('--location <code>', 'only this location')
     .option('--as-of <instant>', 'as it was then, such as 2031-04-01T00:00:00+02:00')
     .action((options: Options) => write('stock', StockExportQuery, options));
+  kind('items', "every item's settings, in a file that can be imported").action((options: Options) =>
+    write('items', null, options),
+  );
   ofPeriod('movements', 'the ledger, newest first')
     .option('--lot <lot>', 'only this lot')
     .option('--kind <kind>', 'only this kind of movement')
