@@ -38,6 +38,11 @@ async function transfer(form: Locator) {
   await form.getByRole('combobox').selectOption('quarantine');
 }
 
+async function earlyLot(form: Locator) {
+  await form.getByLabel('Item', { exact: true }).fill('EARLY');
+  await fill({ Lot: 'B', 'Expiry date': '2099-01' })(form);
+}
+
 async function pausedHook(form: Locator) {
   await fill({ URL: HOOK })(form);
   await form.getByLabel('Send deliveries').uncheck();
@@ -59,11 +64,20 @@ const FORMS: [
   ['Release', () => order('RELEASED'), fill({ Quantity: '1' })],
   ['Fulfil', () => order('SHIPPED', 'confirm'), fill({ Quantity: '2' })],
   ['Return', () => order('RETURNED', 'confirm', 'fulfill'), fill({ Quantity: '1' })],
+  ['Amend', () => order('AMENDED', 'confirm'), fill({ Quantity: '3' })],
+  ['Undo shipment', () => order('UNDONE', 'confirm', 'fulfill'), fill({ Quantity: '1' })],
+  // These two take away the subject of their page.
+  ['Rename', () => stocked('RENAMED'), fill({ 'New SKU': 'NAMED' })],
+  ['Rename or merge', () => lot('MISTYPED'), fill({ 'Right code': 'B' })],
+  ['Pause or retire', () => stocked('PAUSED'), (form) => form.getByLabel('Paused').check()],
+  ['New lot', () => lot('EARLY').then(() => '/lots'), earlyLot],
   ['Recall', () => lot('RECALLED'), fill({ Reason: 'Notice 7' })],
   ['Put back on sale', () => lot('RESTORED', { status: 'quarantined' }), fill({ Reason: 'Passed' })],
   ['Edit', () => lot('DATED'), fill({ 'Expiry date': '2099-01' })],
   ['New location', () => '/locations', fill({ Code: 'shed' })],
   ['New key', () => '/keys', fill({ Client: 'once' })],
+  ['Edit', () => '/clients', fill({ 'Longest hold': '5' })],
+  ['End holds', () => '/clients'],
   ['Revoke', () => '/keys'],
   ['New webhook', () => '/webhooks', pausedHook],
   ['Rotate secret', webhook],
@@ -86,7 +100,8 @@ test('every form outlives a lost answer and an expired sign-in, and acts once', 
   const page = await open('/');
   for (const [name, where, enter] of FORMS) {
     await page.goto(await where());
-    const form = await dialog(page, name);
+    await button(page, name).last().click();
+    const form = page.getByRole('dialog');
     await enter?.(form);
     await loseAnswers(page);
     await form.locator('[type=submit]').click();

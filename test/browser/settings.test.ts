@@ -109,3 +109,30 @@ test('a delivery that waits for its next attempt can be sent now, and a paused w
     receiver.stop();
   }
 });
+
+test('a client is confined to a location that serves only those who name it, and its holds are ended', async () => {
+  const trade = await api.as('checkout', 'trade');
+  await ok(api.put('/v1/locations/cage', { name: 'Cage' }));
+  await api.item('CRATE', {}, 2);
+  await api.receive({ sku: 'CRATE', location: 'cage', delta: 5 });
+  const hold = await trade.hold({ CRATE: 1 });
+  const page = await open('/locations');
+  const form = await dialog(page, 'Edit', row(page, 'Cage'));
+  await form.getByLabel('Only to orders that name it').check();
+  await submit(form, 'Save');
+  await shows(row(page, 'Cage'), 'Only when named');
+
+  await page.goto('/clients');
+  await dialog(page, 'Edit', row(page, 'trade'));
+  await form.getByLabel('Only at some locations').check();
+  await form.getByLabel('Locations', { exact: true }).click();
+  await page.getByRole('option', { name: 'Cage' }).click();
+  await form.getByText('Edit trade').click();
+  await field(form, 'Longest hold, in minutes').fill('10');
+  await submit(form, 'Save');
+  await shows(row(page, 'trade'), 'trade Cage 10 minutes');
+  await submit(await dialog(page, 'End holds', row(page, 'trade')), 'End its holds');
+  expect(await api.reservation(hold)).toMatchObject({ status: 'expired' });
+  await page.goto('/items/view?sku=CRATE');
+  await shows(page.getByRole('main'), 'Kept for orders that name its location 5');
+});

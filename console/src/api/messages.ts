@@ -4,11 +4,13 @@ import { type Refusal, refusalOf, UnknownOutcomeError } from './api';
 const LABELS: Partial<Record<string, string>> = {
   asOf: 'Counted at',
   backorderLimit: 'Backorder limit',
+  days: 'Within days',
   delta: 'Quantity',
   expiresOn: 'Expiry date',
   gtin: 'Barcode (GTIN)',
   lines: 'The list',
   lowStockThreshold: 'Low stock at',
+  maxHoldSeconds: 'Longest hold',
   maxPerReservation: 'Limit per reservation',
   minShelfLifeDays: 'Days of shelf life needed',
   q: 'The search',
@@ -31,6 +33,8 @@ function wordsFor(refusal: Refusal): string {
       return refusal.errors.map(({ path, message }) => `${labelOf(path)} ${message}.`).join(' ');
     case 'item_leased':
       return `${refusal.owner} is counting ${refusal.sku ?? 'this item'}. Try again when that is done.`;
+    case 'insufficient_stock':
+      return refusal.detail.replace('send "moveOrders": true', 'tick "Also take units that orders hold"');
     case 'lot_required':
       return `${refusal.sku ?? 'The item'} needs a lot, and a new lot needs an expiry date or "No expiry".`;
     case 'stale_version':

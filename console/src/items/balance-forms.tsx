@@ -1,4 +1,4 @@
-import { Alert, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Alert, Checkbox, NativeSelect, Text, TextInput } from '@mantine/core';
 import { api, type Schemas } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { LocationSelect, orNull, WholeInput } from '../ui/fields';
@@ -66,15 +66,18 @@ export function WriteOffForm({ sku, balance }: Props) {
 
 export function TransferForm({ sku, balance }: Props) {
   const { location: from, lot } = balance;
-  const form = useDraftForm({ quantity: '', to: '', note: '' });
-  const { to, note } = form.values;
+  const form = useDraftForm({ quantity: '', to: '', note: '', moveOrders: false });
+  const { to, note, moveOrders } = form.values;
   const quantity = Number(form.values.quantity);
   return (
     <DialogForm
       submit="Transfer"
       disabled={quantity === 0}
       run={(options) =>
-        api.transferStock({ from, to, note: orNull(note), lines: [{ sku, lot, quantity }] }, options)
+        api.transferStock(
+          { from, to, note: orNull(note), moveOrders, lines: [{ sku, lot, quantity }] },
+          options,
+        )
       }
       done={`Transferred ${counted(quantity, 'unit')}`}
     >
@@ -86,6 +89,11 @@ export function TransferForm({ sku, balance }: Props) {
         except={from}
         required
         {...form.getInputProps('to')}
+      />
+      <Checkbox
+        label="Also take units that orders hold"
+        description="The orders go with them where they may, and otherwise move to other stock or are left short."
+        {...form.getInputProps('moveOrders', { type: 'checkbox' })}
       />
       <TextInput label="Note" {...form.getInputProps('note')} />
       <Doubt quantities={[quantity]} />

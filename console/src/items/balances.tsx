@@ -1,8 +1,10 @@
-import { Text } from '@mantine/core';
+import { Anchor, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { api, type Schemas, unwrap } from '../api/api';
+import { LIVE_MS, type Schemas } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
+import { readBalances } from '../api/stock';
 import { Dialog } from '../work/dialog';
 import { Search, useFilter } from '../ui/filters';
 import { contains } from '../ui/format';
@@ -12,7 +14,7 @@ import { NO_MATCH, RowActions, Rows, SMALL } from '../ui/rows';
 import { Expiry, Status } from '../ui/status';
 import { TransferForm, WriteOffForm } from './balance-forms';
 
-/** An item may have tens of thousands of serial numbers. The rest are read only for a search. */
+/** An item may have tens of thousands of serial numbers. The rest are read only when they are asked for. */
 export const FIRST_BALANCES = 200;
 
 function statusOf({ status, unsellableBecause }: Schemas['Balance']): string {
@@ -29,22 +31,23 @@ function statusOf({ status, unsellableBecause }: Schemas['Balance']): string {
 
 export function Balances({
   item: { sku, tracking },
-  first,
+  stock: { lots: first, nextCursor },
 }: {
   item: Schemas['Item'];
-  first: Schemas['Balance'][];
+  stock: Schemas['Stock'];
 }) {
   const can = useCan();
   const placeOf = useLocationNames();
   const [sought] = useFilter('lot');
-  const cut = first.length === FIRST_BALANCES;
+  const [wantsAll, { open: showAll }] = useDisclosure();
+  const needsAll = nextCursor !== null && (wantsAll || sought !== undefined);
   const all = useQuery({
     queryKey: ['balances', sku],
-    queryFn: () => unwrap(api.getStock(sku)),
-    enabled: cut && sought !== undefined,
+    queryFn: ({ signal }) => readBalances(sku, signal),
+    enabled: needsAll,
+    refetchInterval: 6 * LIVE_MS,
   });
-  const rows =
-    sought === undefined ? first : (cut ? all.data?.lots : first)?.filter(({ lot }) => contains(lot, sought));
+  const rows = (needsAll ? all.data : first)?.filter(({ lot }) => contains(lot, sought ?? ''));
   const tracked = tracking !== 'none';
   return (
     <Card
@@ -96,9 +99,12 @@ export function Balances({
           },
         ]}
       />
-      {cut && !sought && (
+      {nextCursor !== null && !needsAll && (
         <Text c="dimmed" px="md" py="xs">
-          These are the {FIRST_BALANCES} that expire first. Search to find any other.
+          These are the {FIRST_BALANCES} that expire first.{' '}
+          <Anchor component="button" onClick={showAll}>
+            Show all
+          </Anchor>
         </Text>
       )}
     </Card>

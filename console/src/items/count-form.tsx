@@ -1,9 +1,10 @@
 import { Alert, Anchor, Button, Group, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, refusalOf, type Schemas, unwrap } from '../api/api';
+import { api, refusalOf, type Schemas } from '../api/api';
 import { useLocationNames, useLocations } from '../api/lookups';
 import { messageOf } from '../api/messages';
+import { readBalances } from '../api/stock';
 import { Scanner } from '../scan/scanner';
 import { LocationSelect, orNull, WholeInput, wholeOrNull } from '../ui/fields';
 import { contains, counted, number, signed } from '../ui/format';
@@ -145,7 +146,7 @@ export function CountForm({ item }: Props) {
   // Never refreshed behind the counter's back: what is expected must be what was on hand when the count began.
   const stock = useQuery({
     queryKey: ['count', item.sku],
-    queryFn: () => unwrap(api.getStock(item.sku)),
+    queryFn: ({ signal }) => readBalances(item.sku, signal),
     enabled: begun,
     staleTime: 'static',
     gcTime: 0,
@@ -166,7 +167,7 @@ export function CountForm({ item }: Props) {
       {problem}
       <Sheet
         item={item}
-        shelves={shelvesOf(stock.data.lots, item.tracking === 'none' ? locations.data : [], figures)}
+        shelves={shelvesOf(stock.data, item.tracking === 'none' ? locations.data : [], figures)}
         leaseToken={lease.token}
         onMoved={() => void stock.refetch()}
       />

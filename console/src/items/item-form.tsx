@@ -1,8 +1,8 @@
-import { Button, Group, Input, NativeSelect, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Input, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import { useNavigate } from 'react-router';
 import { api, type Schemas } from '../api/api';
-import { RemoveButton } from '../ui/buttons';
 import { changesTo, orNull, WholeInput, wholeOrNull } from '../ui/fields';
+import { FieldList, ItemLines, linesOf } from '../ui/item-lines';
 import { itemPath } from '../ui/links';
 import { DialogForm, registerForms } from '../work/dialog';
 import { useDraftForm, useFreeName } from '../work/draft';
@@ -26,6 +26,9 @@ const valuesOf = (item?: Schemas['Item']) => ({
     (typeof RULES)[number][0],
     string
   >),
+  customerQuantity: String(item?.maxPerCustomer?.quantity ?? ''),
+  customerDays: String(item?.maxPerCustomer?.days ?? ''),
+  barcodes: (item?.barcodes ?? []).map(({ gtin, quantity }) => ({ gtin, quantity: String(quantity) })),
   components: (item?.components ?? []).map(({ sku, quantity }) => ({ sku, quantity: String(quantity) })),
 });
 
@@ -38,10 +41,11 @@ const editOf = (values: ReturnType<typeof valuesOf>): Schemas['ItemEdit'] => ({
   backorderLimit: wholeOrNull(values.backorderLimit) ?? 0,
   maxPerReservation: wholeOrNull(values.maxPerReservation),
   minShelfLifeDays: wholeOrNull(values.minShelfLifeDays) ?? 0,
-  components:
-    values.components.length === 0
-      ? null
-      : values.components.map(({ sku, quantity }) => ({ sku, quantity: Number(quantity) })),
+  maxPerCustomer: values.customerQuantity
+    ? { quantity: Number(values.customerQuantity), days: Number(values.customerDays) }
+    : null,
+  barcodes: values.barcodes.map(({ gtin, quantity }) => ({ gtin: gtin.trim(), quantity: Number(quantity) })),
+  components: values.components.length === 0 ? null : linesOf(values.components),
 });
 
 export function ItemForm({ item }: { item?: Schemas['Item'] }) {
@@ -94,40 +98,64 @@ export function ItemForm({ item }: { item?: Schemas['Item'] }) {
         {RULES.map(([key, label]) => (
           <WholeInput key={key} label={label} placeholder="None" {...form.getInputProps(key)} />
         ))}
+        <WholeInput
+          label="Limit per customer"
+          placeholder="None"
+          required={form.values.customerDays !== ''}
+          wrapperProps={{ style: { gridColumn: 1 } }}
+          {...form.getInputProps('customerQuantity')}
+        />
+        <WholeInput
+          label="Within days"
+          required={form.values.customerQuantity !== ''}
+          {...form.getInputProps('customerDays')}
+        />
       </SimpleGrid>
+      <Input.Wrapper
+        label="Further barcodes"
+        labelElement="div"
+        description="Each with the units that it stands for, such as 12 for a case."
+      >
+        <FieldList
+          rows={form.values.barcodes}
+          onChange={(rows) => form.setFieldValue('barcodes', rows)}
+          add="Add a barcode"
+          blank={{ gtin: '', quantity: '1' }}
+        >
+          {({ gtin, quantity }, change) => (
+            <>
+              <TextInput
+                aria-label="Further barcode"
+                placeholder="GTIN"
+                inputMode="numeric"
+                autoComplete="off"
+                flex={1}
+                required
+                value={gtin}
+                onChange={(event) => change({ gtin: event.currentTarget.value })}
+              />
+              <WholeInput
+                aria-label="Units in its pack"
+                w={80}
+                required
+                value={quantity}
+                onChange={(event) => change({ quantity: event.currentTarget.value })}
+              />
+            </>
+          )}
+        </FieldList>
+      </Input.Wrapper>
       <Input.Wrapper
         label="Kit"
         labelElement="div"
         description="A kit has no stock of its own: selling it takes its components."
       >
-        <Stack gap="xs" mt="xs">
-          {form.values.components.map((_component, at) => (
-            <Group key={at} gap="xs" wrap="nowrap">
-              <TextInput
-                aria-label="Component SKU"
-                placeholder="SKU"
-                flex={1}
-                required
-                {...form.getInputProps(`components.${at}.sku`)}
-              />
-              <WholeInput
-                aria-label="Component quantity"
-                w={80}
-                required
-                {...form.getInputProps(`components.${at}.quantity`)}
-              />
-              <RemoveButton onClick={() => form.removeListItem('components', at)} />
-            </Group>
-          ))}
-          <Button
-            variant="default"
-            size="xs"
-            w="fit-content"
-            onClick={() => form.insertListItem('components', { sku: '', quantity: '1' })}
-          >
-            Add a component
-          </Button>
-        </Stack>
+        <ItemLines
+          of="Component"
+          add="Add a component"
+          rows={form.values.components}
+          onChange={(rows) => form.setFieldValue('components', rows)}
+        />
       </Input.Wrapper>
     </DialogForm>
   );

@@ -15,6 +15,7 @@ import { Card, Facts, Figures, Page, Pending, Problem, SideBySide } from '../ui/
 import { Rows } from '../ui/rows';
 import { Status } from '../ui/status';
 import { Balances, FIRST_BALANCES } from './balances';
+import { ItemStatusForm, RenameItemForm } from './catalogue-forms';
 import { CountForm } from './count-form';
 import { ItemForm, RULES, TRACKING } from './item-form';
 import { ItemStatus } from './item-status';
@@ -29,6 +30,9 @@ function Unavailable({ stock: { unavailable, onHand } }: { stock: Schemas['Stock
     { label: 'Too short-dated', value: unavailable.shortDated, color: 'yellow' },
     { label: 'Quarantined or recalled', value: unavailable.quarantined, color: 'grape' },
     { label: 'At a closed location', value: unavailable.closed, color: 'gray' },
+    { label: 'Kept for orders that name its location', value: unavailable.keptApart, color: 'cyan' },
+    { label: 'Paused or retired', value: unavailable.offSale, color: 'gray' },
+    { label: 'Due to waiting orders', value: unavailable.owed, color: 'red' },
     { label: 'Safety stock', value: unavailable.safetyStock, color: 'gray' },
   ].filter(({ value }) => value > 0);
   return (
@@ -134,9 +138,21 @@ export default function ItemPage() {
       actions={
         <>
           {can.admin && (
-            <Dialog label="Edit" title="Edit item" variant="default">
-              <ItemForm item={item} />
-            </Dialog>
+            <>
+              <Dialog label="Edit" title="Edit item" variant="default">
+                <ItemForm item={item} />
+              </Dialog>
+              <Dialog label="Rename" title={`Rename ${sku}`} variant="default">
+                <RenameItemForm sku={sku} />
+              </Dialog>
+              <Dialog
+                label={item.status === 'active' ? 'Pause or retire' : 'Change status'}
+                title={`Status of ${sku}`}
+                variant="default"
+              >
+                <ItemStatusForm item={item} />
+              </Dialog>
+            </>
           )}
           {can.warehouse && !item.components && (
             <>
@@ -175,7 +191,7 @@ export default function ItemPage() {
               ]),
         ]}
       />
-      {item.components ? <Components of={item.components} /> : <Balances item={item} first={stock.lots} />}
+      {item.components ? <Components of={item.components} /> : <Balances item={item} stock={stock} />}
       <SideBySide>
         {!item.components && <Unavailable stock={stock} />}
         <Card title="Details" aside={<To to={pathTo('/reservations', { sku })}>Reservations</To>}>
@@ -183,6 +199,17 @@ export default function ItemPage() {
             of={[
               ['Tracking', TRACKING[item.tracking]],
               ['Barcode (GTIN)', item.gtin],
+              [
+                'Further barcodes',
+                item.barcodes
+                  .map(({ gtin, quantity }) => `${gtin} (${counted(quantity, 'unit')})`)
+                  .join(', '),
+              ],
+              [
+                'Limit per customer',
+                item.maxPerCustomer &&
+                  `${number(item.maxPerCustomer.quantity)} within ${counted(item.maxPerCustomer.days, 'day')}`,
+              ],
               ...RULES.map(([key, label]): [string, string | null] => [
                 label,
                 item[key] ? number(item[key]) : null,

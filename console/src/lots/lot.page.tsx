@@ -15,6 +15,7 @@ import { Rows } from '../ui/rows';
 import { timeToExpiry } from '../ui/status';
 import { LotForm, RestoreForm, WithdrawForm } from './lot-forms';
 import { LotStatus } from './lot-status';
+import { RenameLotForm } from './naming-forms';
 import { TRACE_COLUMNS } from './trace-columns';
 
 const BACK: [string, string] = ['Lots', '/lots'];
@@ -31,6 +32,9 @@ function Actions({ lot }: { lot: Schemas['ListedLot'] }) {
     <>
       <Dialog label="Edit" title="Edit lot" variant="default">
         <LotForm lot={lot} />
+      </Dialog>
+      <Dialog label="Rename or merge" title={`Rename lot ${lot.lot}`} variant="default">
+        <RenameLotForm lot={lot} />
       </Dialog>
       {lot.status === 'active' ? (
         <Dialog label="Quarantine" title={`Quarantine lot ${lot.lot}`} variant="default" wide>

@@ -1,12 +1,15 @@
 import { api } from '../api/api';
 import { useSku } from '../api/lookups';
+import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Filters, Search, useFilter, Views } from '../ui/filters';
 import { NamedItemLink, LotLink } from '../ui/links';
 import { Card, Page } from '../ui/page';
 import { NO_EXACT_MATCH, Rows } from '../ui/rows';
 import { Expiry } from '../ui/status';
+import { Dialog } from '../work/dialog';
 import { LotStatus } from './lot-status';
+import { NewLotForm } from './naming-forms';
 
 const VIEWS = [
   { value: 'short_dated', label: 'Short-dated' },
@@ -27,7 +30,17 @@ export default function LotsPage() {
       : { status: view, inStock: !(view ?? lot ?? sku) || undefined };
   const list = useList('lots', api.listLots, { q: lot, sku, ...chosen });
   return (
-    <Page title="Lots" about="Earliest expiry first. Search to find a lot that has sold out.">
+    <Page
+      title="Lots"
+      about="Earliest expiry first. Search to find a lot that has sold out."
+      actions={
+        useCan().warehouse && (
+          <Dialog label="New lot" variant="default">
+            <NewLotForm />
+          </Dialog>
+        )
+      }
+    >
       <Card>
         <Filters>
           <Views label="View" none="Current" value={view} onChange={setView} options={VIEWS} />

@@ -33,3 +33,6 @@ export const wholePick = totalled((it) => it.quantity);
 /** What has shipped and not come back. A return does not name where it shipped from. */
 export const toReturn = (reservation: Reservation): Units[] =>
   merged([reservation], (it) => ({ ...it, location: '', quantity: it.fulfilled - it.returned }));
+
+/** What has shipped and not come back, by where it left. */
+export const stillOut = totalled((it) => it.fulfilled - it.returned);

@@ -1,12 +1,12 @@
-import { Alert, Button, Checkbox, Group, NativeSelect, Text } from '@mantine/core';
+import { Alert, Button, Checkbox, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { api, type Reservation, unwrap } from '../api/api';
 import { useLocationNames, useLocations } from '../api/lookups';
-import { LocationSelect } from '../ui/fields';
+import { LocationSelect, orNull } from '../ui/fields';
 import { counted, DAY_MS, instant } from '../ui/format';
 import { SMALL } from '../ui/rows';
 import { DialogForm, registerForms } from '../work/dialog';
-import { useDraft, useSentAt } from '../work/draft';
-import { toReturn, type Units } from './allocations';
+import { useDraft, useDraftForm, useSentAt } from '../work/draft';
+import { stillOut, toReturn, type Units } from './allocations';
 import { Quantities, useQuantities } from './quantities';
 
 interface Props {
@@ -15,7 +15,8 @@ interface Props {
 
 export function ReturnForm({ reservation }: Props) {
   const back = useQuantities(toReturn(reservation));
-  const [location, setLocation] = useDraft('location', '');
+  const form = useDraftForm({ location: '', reference: '', note: '' });
+  const { location, reference, note } = form.values;
   const placeOf = useLocationNames();
   const sells = useLocations().data?.find(({ code }) => code === location)?.sellable;
   const lines = back.chosen.map(({ sku, lot, quantity }) => ({ sku, lot, quantity }));
@@ -23,7 +24,13 @@ export function ReturnForm({ reservation }: Props) {
     <DialogForm
       submit={`Return ${counted(back.total, 'unit')}`}
       disabled={lines.length === 0}
-      run={(options) => api.returnGoods(reservation.id, { lines, location: location || undefined }, options)}
+      run={(options) =>
+        api.returnGoods(
+          reservation.id,
+          { lines, location: location || undefined, reference: orNull(reference), note: orNull(note) },
+          options,
+        )
+      }
       done="Return recorded"
     >
       <Quantities
@@ -36,9 +43,12 @@ export function ReturnForm({ reservation }: Props) {
       <LocationSelect
         label="Return to"
         none="Quarantine if tracked, otherwise where it left"
-        value={location}
-        onChange={(event) => setLocation(event.currentTarget.value)}
+        {...form.getInputProps('location')}
       />
+      <SimpleGrid cols={2}>
+        <TextInput label="Return number" maxLength={128} {...form.getInputProps('reference')} />
+        <TextInput label="Note" {...form.getInputProps('note')} />
+      </SimpleGrid>
       {sells && back.chosen.some(({ lot }) => lot !== null) && (
         <Alert color="orange" title={`At ${placeOf(location)} these go back on sale at once`}>
           <Checkbox key={location} label="They have been inspected, and are fit to sell" required />
@@ -48,33 +58,66 @@ export function ReturnForm({ reservation }: Props) {
   );
 }
 
-export function ReleaseForm({ reservation }: Props) {
-  const open = reservation.lines.map(({ sku, quantity, fulfilled, released }) => ({
+export function UnfulfilForm({ reservation }: Props) {
+  const placeOf = useLocationNames();
+  const back = useQuantities(stillOut([reservation]));
+  const lines = back.chosen.map(({ sku, lot, location, quantity }) => ({ sku, lot, location, quantity }));
+  return (
+    <DialogForm
+      submit={`Put ${counted(back.total, 'unit')} back`}
+      disabled={lines.length === 0}
+      run={(options) => api.unfulfill(reservation.id, { lines }, options)}
+      done="Shipment undone"
+    >
+      <Group justify="space-between">
+        <Text c="dimmed" flex="1 1 280px">
+          For goods that never left. They are on hand and on the pick list again. For goods that came back,
+          use Return.
+        </Text>
+        <Button {...SMALL} onClick={back.fill}>
+          All as listed
+        </Button>
+      </Group>
+      <Quantities
+        of={back}
+        most="Shipped"
+        columns={[
+          { label: 'From', cell: ({ location }: Units) => placeOf(location) },
+          back.rows.some(({ lot }) => lot !== null) && { label: 'Lot', cell: ({ lot }: Units) => lot },
+        ]}
+      />
+    </DialogForm>
+  );
+}
+
+/** A warehouse key may release only what is `missing`. */
+export function ReleaseForm({ reservation, missing }: Props & { missing?: boolean }) {
+  const open = reservation.lines.map(({ sku, quantity, fulfilled, released, shortfall, backordered }) => ({
     sku,
-    quantity: quantity - fulfilled - released,
+    quantity: missing ? shortfall + backordered : quantity - fulfilled - released,
   }));
   const freed = useQuantities(open.filter(({ quantity }) => quantity > 0));
   // Naming no lines also frees the loose components of a kit that has partly shipped.
-  const everything = freed.rows.every(({ typed, quantity }) => typed === String(quantity));
+  const everything = !missing && freed.rows.every(({ typed, quantity }) => typed === String(quantity));
   const lines = everything ? undefined : freed.chosen.map(({ sku, quantity }) => ({ sku, quantity }));
   return (
     <DialogForm
       submit={everything ? 'Release all' : `Release ${counted(freed.total, 'unit')}`}
       danger
       disabled={lines?.length === 0}
-      run={(options) => api.release(reservation.id, { lines }, options)}
+      run={(options) => api.release(reservation.id, { lines, expectedVersion: reservation.version }, options)}
       done="Released"
     >
       <Group justify="space-between">
         <Text c="dimmed" flex="1 1 280px">
-          The units go back on sale. This cannot be undone
+          {missing ? 'The order stops waiting for them.' : 'The units go back on sale.'} This cannot be undone
           {reservation.status === 'confirmed' && ', and it does not refund the customer'}.
         </Text>
         <Button {...SMALL} onClick={freed.fill}>
           All as listed
         </Button>
       </Group>
-      <Quantities of={freed} most="Open" />
+      <Quantities of={freed} most={missing ? 'Missing' : 'Open'} />
     </DialogForm>
   );
 }
@@ -134,4 +177,4 @@ export function ConfirmForm({ reservation: { id, version, status } }: Props) {
   );
 }
 
-registerForms({ ReturnForm, ReleaseForm, ExtendForm, ConfirmForm });
+registerForms({ ReturnForm, UnfulfilForm, ReleaseForm, ExtendForm, ConfirmForm });

@@ -2,10 +2,12 @@ import { Anchor, Button, Group, Text, TextInput } from '@mantine/core';
 import { api, type Reservation } from '../api/api';
 import { useLocationNames, useToday } from '../api/lookups';
 import { Scanner } from '../scan/scanner';
+import { orNull } from '../ui/fields';
 import { counted, number, sum } from '../ui/format';
 import { titleOf } from '../ui/links';
 import { SMALL } from '../ui/rows';
 import { DialogForm, registerForms } from '../work/dialog';
+import { useDraft } from '../work/draft';
 import { toPick } from './allocations';
 import { type Packed, withOtherLot, withPack } from './parcel';
 import { Quantities, useQuantities } from './quantities';
@@ -15,6 +17,7 @@ export function FulfilForm({ reservation, location }: { reservation: Reservation
   const placeOf = useLocationNames();
   const todayAt = useToday();
   const parcel = useQuantities(toPick([reservation], location));
+  const [reference, setReference] = useDraft('reference', '');
   const { rows, total } = parcel;
   const lines = parcel.chosen.map((row) => ({
     sku: row.sku,
@@ -50,7 +53,13 @@ export function FulfilForm({ reservation, location }: { reservation: Reservation
       }
       scanned
       disabled={lines.length === 0}
-      run={(options) => api.fulfill(reservation.id, { lines }, options)}
+      run={(options) =>
+        api.fulfill(
+          reservation.id,
+          { lines, reference: orNull(reference), expectedVersion: reservation.version },
+          options,
+        )
+      }
       done={`Shipped ${counted(total, 'unit')} of ${titleOf(reservation.id, reservation.reference)}`}
     >
       <Scanner
@@ -60,6 +69,21 @@ export function FulfilForm({ reservation, location }: { reservation: Reservation
           parcel.set(next);
           return verdict;
         }}
+        // A carrier's label is scanned like any other code.
+        remedy={({ code }, dismiss) =>
+          reference === '' && (
+            <Anchor
+              component="button"
+              type="button"
+              onClick={() => {
+                setReference(code.replace(/\p{Cc}/gu, '').slice(0, 128));
+                dismiss();
+              }}
+            >
+              Use it as the parcel number
+            </Anchor>
+          )
+        }
       />
       <Group justify="space-between">
         <Text c="dimmed">
@@ -81,6 +105,14 @@ export function FulfilForm({ reservation, location }: { reservation: Reservation
             cell: (row) => row.lot !== null && lotOf(row),
           },
         ]}
+      />
+      <TextInput
+        label="Parcel number"
+        placeholder="Optional"
+        autoComplete="off"
+        maxLength={128}
+        value={reference}
+        onChange={(event) => setReference(event.currentTarget.value)}
       />
     </DialogForm>
   );

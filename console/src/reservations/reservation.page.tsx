@@ -12,10 +12,11 @@ import { Card, Facts, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Countdown } from '../ui/status';
 import { toPick, toReturn } from './allocations';
-import { ConfirmForm, ExtendForm, ReleaseForm, ReturnForm } from './forms';
+import { AmendForm } from './amend-form';
+import { ConfirmForm, ExtendForm, ReleaseForm, ReturnForm, UnfulfilForm } from './forms';
 import { FulfilForm } from './fulfil-form';
 import { PickList } from './pick-list';
-import { isOpen, ReservationStatus } from './summary';
+import { isMissingUnits, isOpen, ReservationStatus } from './summary';
 
 const BACK: [string, string] = ['Reservations', '/reservations'];
 const OUTCOMES = [
@@ -36,6 +37,16 @@ function Actions({ reservation }: { reservation: Reservation }) {
           <ReleaseForm reservation={reservation} />
         </Dialog>
       )}
+      {!can.admin && can.warehouse && isOpen(reservation) && isMissingUnits(reservation) && (
+        <Dialog label="Release missing units" variant="default" wide>
+          <ReleaseForm reservation={reservation} missing />
+        </Dialog>
+      )}
+      {can.admin && status === 'confirmed' && (
+        <Dialog label="Amend" variant="default" wide>
+          <AmendForm reservation={reservation} />
+        </Dialog>
+      )}
       {can.admin && status === 'held' && (
         <Dialog label="Extend" variant="default">
           <ExtendForm reservation={reservation} />
@@ -44,6 +55,11 @@ function Actions({ reservation }: { reservation: Reservation }) {
       {can.admin && (status === 'held' || status === 'expired') && !reservation.refundDue && (
         <Dialog label="Mark as paid">
           <ConfirmForm reservation={reservation} />
+        </Dialog>
+      )}
+      {can.warehouse && !reservation.sale && toReturn(reservation).length > 0 && (
+        <Dialog label="Undo shipment" variant="default" wide>
+          <UnfulfilForm reservation={reservation} />
         </Dialog>
       )}
       {can.warehouse && toReturn(reservation).length > 0 && (
@@ -131,6 +147,7 @@ export default function ReservationPage() {
         <Facts
           of={[
             ['Id', id],
+            ['Customer', reservation.customer],
             ['Deadline', expiresAt && instant(expiresAt)],
           ]}
         />

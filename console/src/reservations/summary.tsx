@@ -5,10 +5,13 @@ import { Status } from '../ui/status';
 
 export const isOpen = ({ status }: Reservation): boolean => status === 'held' || status === 'confirmed';
 
-export function ReservationStatus({ of: { status, late, refundDue, lines } }: { of: Reservation }) {
+export const isMissingUnits = ({ lines }: Reservation): boolean =>
+  lines.some((line) => line.shortfall + line.backordered > 0);
+
+export function ReservationStatus({ of: { status, sale, late, refundDue, lines } }: { of: Reservation }) {
   return (
     <Group gap={4}>
-      <Status of={status} />
+      <Status of={sale ? 'till_sale' : status} />
       {lines.some((line) => line.shortfall > 0) && <Status of="short" />}
       {lines.some((line) => line.backordered > 0) && <Status of="backordered" />}
       {refundDue && <Status of="refund_due" />}

@@ -22,11 +22,12 @@ export function LocationForm({ location, suggested }: Props) {
     timeZone: location?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
     priority: String(location?.priority ?? 100),
     sellable: location?.sellable ?? true,
+    onlyWhenNamed: location?.onlyWhenNamed ?? false,
   });
   const requireFree = useFreeName(isTaken, 'a location with the code');
-  const { name, priority, timeZone, sellable } = form.values;
+  const { name, priority, timeZone, sellable, onlyWhenNamed } = form.values;
   const code = form.values.code.trim();
-  const settings = { name: orNull(name), priority: Number(priority), timeZone, sellable };
+  const settings = { name: orNull(name), priority: Number(priority), timeZone, sellable, onlyWhenNamed };
   const edit = location ? changesTo(location, settings) : settings;
   return (
     <DialogForm
@@ -63,6 +64,11 @@ export function LocationForm({ location, suggested }: Props) {
         {...form.getInputProps('priority')}
       />
       <Checkbox label="Sell from this location" {...form.getInputProps('sellable', { type: 'checkbox' })} />
+      <Checkbox
+        label="Only to orders that name it"
+        description="For a shop's shelf, or stock that is kept for trade customers."
+        {...form.getInputProps('onlyWhenNamed', { type: 'checkbox' })}
+      />
       {location?.sellable && !sellable && (
         <Alert color="orange">
           Its stock goes off sale. Open orders move to other locations, or are left short.

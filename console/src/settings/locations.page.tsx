@@ -45,7 +45,9 @@ export default function LocationsPage() {
             {
               label: 'Status',
               kind: 'short',
-              cell: ({ sellable }) => <Status of={sellable ? 'sellable' : 'not_selling'} />,
+              cell: ({ sellable, onlyWhenNamed }) => (
+                <Status of={!sellable ? 'not_selling' : onlyWhenNamed ? 'only_when_named' : 'sellable'} />
+              ),
             },
             { label: 'Time zone', cell: ({ timeZone }) => timeZone },
             { label: 'Priority', count: (row) => row.priority },

@@ -10,6 +10,7 @@ import {
   IconLayoutDashboard,
   IconShoppingCart,
   IconStack2,
+  IconUsers,
   IconWebhook,
 } from '@tabler/icons-react';
 import type { ComponentType } from 'react';
@@ -106,6 +107,14 @@ export const SECTIONS: Section[] = [
     needs: 'admin',
     page: () => import('../settings/webhooks.page'),
     detail: [':id', () => import('../settings/webhook.page')],
+  },
+  {
+    path: '/clients',
+    label: 'Clients',
+    icon: IconUsers,
+    group: 'Settings',
+    needs: 'admin',
+    page: () => import('../settings/clients.page'),
   },
   {
     path: '/keys',

@@ -28,13 +28,15 @@ export const DateInput = (props: TextInputProps) => (
 export function LocationSelect({
   none,
   except,
+  also,
   ...props
-}: NativeSelectProps & { none?: string; except?: string }) {
+}: NativeSelectProps & { none?: string; except?: string; also?: { value: string; label: string } }) {
   const placeOf = useLocationNames();
   const { data = [] } = useLocations();
   const options = data
     .filter(({ code }) => code !== except)
     .map(({ code }) => ({ value: code, label: placeOf(code) }));
+  if (also) options.unshift(also);
   const { value } = props;
   if (typeof value === 'string' && value && !options.some((option) => option.value === value))
     options.unshift({ value, label: data.length > 0 ? `Unknown: ${value}` : value });

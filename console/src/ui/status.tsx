@@ -5,9 +5,9 @@ import { now } from '../api/session';
 import { counted, DAY_MS, sentence } from './format';
 
 const COLOURS = {
-  teal: ['active', 'fulfilled', 'completed', 'delivered', 'in_stock', 'sellable'],
+  teal: ['active', 'fulfilled', 'till_sale', 'completed', 'delivered', 'in_stock', 'sellable'],
   indigo: ['confirmed', 'running', 'queued', 'pending'],
-  orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late'],
+  orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late', 'paused'],
   red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry', 'lacking', 'refund_due'],
 };
 
