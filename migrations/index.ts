@@ -9,6 +9,7 @@ import { Store1799020800030 } from './1799020800030-store.js';
 import { Catalogue1799020800041 } from './1799020800041-catalogue.js';
 import { Customers1799020800040 } from './1799020800040-customers.js';
 import { Reports1799020800042 } from './1799020800042-reports.js';
+import { Fence1799020800044 } from './1799020800044-fence.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -22,4 +23,5 @@ export const MIGRATIONS = [
   Catalogue1799020800041,
   Customers1799020800040,
   Reports1799020800042,
+  Fence1799020800044,
 ];

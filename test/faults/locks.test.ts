@@ -113,7 +113,7 @@ test('a transaction outside the engine that stalls on an item is ended', async (
   const { api, db } = service;
   await api.item('REPAIRED', {}, 1);
   const lock = await lockItem(db, 'REPAIRED');
-  await lock.query(`SET application_name = 'stockhold'`);
+  await lock.query(`SET application_name = 'stockhold-service'`);
   await api.hold({ REPAIRED: 1 });
   await expect(lock.query('COMMIT')).rejects.toThrow();
 });

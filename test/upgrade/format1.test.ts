@@ -92,6 +92,23 @@ describe.each([
     for (const read of reads) expectAsBefore(read, await answered(api.url, read));
   });
 
+  test('a process of format 1 that is left running can write nothing, and none can start', async () => {
+    await using cleanUp = new AsyncDisposableStack();
+    const old = cleanUp.adopt(await db.connect(), (it) => it.end());
+    await old.query(`SET application_name = 'stockhold'`);
+    for (const sql of [
+      'UPDATE stockhold.api_keys SET revoked_at = now()',
+      `INSERT INTO stockhold.sessions VALUES ('hash', NULL, now())`,
+      'UPDATE stockhold.webhooks SET enabled = false',
+      'UPDATE stockhold.locations SET sellable = false',
+      'DELETE FROM stockhold.imports',
+      'DELETE FROM stockhold.events',
+      'DELETE FROM stockhold.idempotency',
+    ])
+      await expect(old.query(sql)).rejects.toThrow(/Stop this 0.1.0 process/);
+    await expect(old.query('SELECT id FROM stockhold.installation')).rejects.toThrow(/does not exist/);
+  });
+
   test('every list has the same pages', async () => {
     for (const before of walks) {
       const { method, path, key } = before[0];

@@ -9,7 +9,7 @@ import { mendZones } from './time-zones.js';
 
 export type Entities = DataSourceOptions['entities'];
 
-export const APPLICATION = 'stockhold';
+export const APPLICATION = 'stockhold-service';
 
 /** Stockhold's own data source, in its own schema, so that it can share a database and a process with a shop. */
 export class Database extends DataSource implements OnApplicationShutdown {
@@ -48,7 +48,9 @@ export class Database extends DataSource implements OnApplicationShutdown {
       database.applied = await migrate(watch.primary.address, progress, timeZone);
       watch.migrated = true;
       await database.initialize();
-      const [installation] = await database.query<[{ id: string }]>('SELECT id FROM stockhold.installation');
+      const [installation] = await database.query<[{ id: string }]>(
+        'SELECT uuid AS id FROM stockhold.installation',
+      );
       database.installationId = installation.id;
     } catch (error) {
       await database.destroy();

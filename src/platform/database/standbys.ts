@@ -14,7 +14,7 @@ const MAX_LAG_MS = 1_000;
 
 const WRITTEN = `SELECT pg_current_wal_flush_lsn() - '0/0' AS position`;
 const REPLAYED = `
-  SELECT pg_is_in_recovery() AS standby, pg_last_wal_replay_lsn() - '0/0' AS position, id,
+  SELECT pg_is_in_recovery() AS standby, pg_last_wal_replay_lsn() - '0/0' AS position, uuid AS id,
          ARRAY(SELECT name FROM stockhold.migrations) AS migrations
   FROM stockhold.installation`;
 
