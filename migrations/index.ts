@@ -9,6 +9,7 @@ import { Store1799020800030 } from './1799020800030-store.js';
 import { Catalogue1799020800041 } from './1799020800041-catalogue.js';
 import { Customers1799020800040 } from './1799020800040-customers.js';
 import { Reports1799020800042 } from './1799020800042-reports.js';
+import { Incoming1799020800043 } from './1799020800043-incoming.js';
 import { Fence1799020800044 } from './1799020800044-fence.js';
 
 export const MIGRATIONS = [
@@ -23,5 +24,6 @@ export const MIGRATIONS = [
   Catalogue1799020800041,
   Customers1799020800040,
   Reports1799020800042,
+  Incoming1799020800043,
   Fence1799020800044,
 ];

@@ -8,6 +8,7 @@ import { EventsModule } from './events/events.module.js';
 import { ExpiryModule } from './expiry/expiry.module.js';
 import { ExportsModule } from './exports/exports.module.js';
 import { ImportsModule } from './imports/imports.module.js';
+import { IncomingModule } from './incoming/incoming.module.js';
 import { ReservationsModule } from './reservations/reservations.module.js';
 import { SalesModule } from './sales/sales.module.js';
 import { RetentionModule } from './retention/retention.module.js';
@@ -19,6 +20,7 @@ const PARTS = [
   ReservationsModule,
   SalesModule,
   StockModule,
+  IncomingModule,
   CatalogueModule,
   ExpiryModule,
   RetentionModule,

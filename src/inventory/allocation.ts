@@ -1,6 +1,7 @@
 import type { Books } from './books.js';
 import { demandOf, drawFrom, kitOf, kitsOf, owedOf, partsOf } from './cart.js';
 import { addMissing, allocate, claimKey, claimsByKey, looseFirst, newClaim } from './claims.js';
+import { presaleFor } from './due.js';
 import { requireNoOverdue } from './overdue.js';
 import { gather } from './reader.js';
 import type {
@@ -26,7 +27,10 @@ export interface Offer {
   spare?: number;
 }
 
-export const backorderRoom = ({ item }: Stock): number => Math.max(0, item.backorderLimit - item.backordered);
+export function backorderRoom(books: Books, stock: Stock, terms: Terms): number {
+  const { backorderLimit, backordered } = stock.item;
+  return Math.max(0, backorderLimit + presaleFor(books, stock, terms) - backordered);
+}
 
 /** A cart as it was before a change. It keeps that much, even if the item is now off sale or safety stock has risen. */
 export interface Earlier {
@@ -57,7 +61,7 @@ export function offersFor(
       requireNoOverdue(books, stock);
       const kept = freeUpTo(books, stock, terms, Math.min(most, earlier?.allocated.get(sku) ?? 0));
       if (kept > offer.inStock) offer.inStock = offer.spare = kept;
-      offer.backorderable = Math.min(most - offer.inStock, backorderRoom(stock));
+      offer.backorderable = Math.min(most - offer.inStock, backorderRoom(books, stock, terms));
     }
     offers.push(offer);
   });

@@ -5,6 +5,7 @@ import type {
   Client,
   DomainEvent,
   EventType,
+  Incoming,
   Item,
   Location,
   Lot,
@@ -20,6 +21,15 @@ export const SYSTEM = 'system';
 
 const UNRESTRICTED: Client = { locations: null, maxHoldSeconds: null };
 
+export const transitLocation = (code: string): Refusal =>
+  new Refusal(
+    'invalid_state',
+    `${quoted(code)} is where transfers are on their way; receive or cancel them.`,
+    {
+      location: code,
+    },
+  );
+
 export const unknownLocation = (code: string): Refusal =>
   new Refusal('unknown_location', `No location has the code ${quoted(code)}.`, { location: code });
 
@@ -30,6 +40,8 @@ export class Books {
   /** Null: looked for, and there is no such item or reservation. */
   readonly stocks = new Map<string, Stock | null>();
   readonly reservations = new Map<string, Reservation | null>();
+  /** Deliveries and transfers made in this batch. */
+  readonly incoming = new Map<string, Incoming>();
   /** References taken in this batch. */
   readonly references = new Map<string, Reservation>();
   /** Barcodes taken in this batch, as 14 digits. */
@@ -57,6 +69,10 @@ export class Books {
   ) {
     this.sellableLocations = [...locations.values()].filter((location) => location.sellable);
     this.generalLocations = this.sellableLocations.filter((location) => !location.onlyWhenNamed);
+  }
+
+  get transit(): Location {
+    return this.locations.values().find((location) => location.transit)!;
   }
 
   settingsOf(client: string): Client {
@@ -87,6 +103,7 @@ export class Books {
   namedLocation(code: string): Location | Refusal {
     const location = this.locations.get(code);
     if (!location) return unknownLocation(code);
+    if (location.transit) return transitLocation(code);
     return this.mayName(location) ? location : this.notTheirs(code);
   }
 

@@ -4,6 +4,7 @@ import { type Movement, QUARANTINE_LOCATION } from './records.js';
 
 /** An order ships what it was given, whatever has become of its client's list since. */
 function isOpenToAll(books: Books, { kind, balance, reservationId }: Movement): boolean {
+  if (balance.location.transit) return true;
   if (kind === 'returned') return balance.location.code === QUARANTINE_LOCATION;
   // An order's `adjusted` only goes with one of the other two.
   if (reservationId === null || !['fulfilled', 'unfulfilled', 'adjusted'].includes(kind)) return false;

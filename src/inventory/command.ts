@@ -1,5 +1,6 @@
 import type { Books } from './books.js';
 import { refuseChangeElsewhere } from './channels.js';
+import { findIncoming } from './incoming.js';
 import { lapse } from './overdue.js';
 import { gather, MISSING } from './reader.js';
 import type { Line } from './records.js';
@@ -17,6 +18,8 @@ export interface Command<Result> {
   /** The items named, with the units wanted of each. Kits' components are found from these. */
   lines: readonly (Pick<Line, 'sku'> & Partial<Line>)[];
   reservationIds?: readonly string[];
+  /** A delivery or transfer, all of whose items it needs. */
+  incomingId?: string;
   reference?: string | null;
   /** Leaves other holds' deadlines alone, so that one that cannot be freed fails only itself. */
   isolated?: true;
@@ -44,6 +47,8 @@ export function stocksOf(books: Books, command: Command<unknown>): Stock[] {
   for (const id of command.reservationIds ?? []) {
     for (const sku of books.findReservation(id)?.skus ?? []) stocks.push(books.stock(sku));
   }
+  const incoming = command.incomingId === undefined ? null : findIncoming(books, command.incomingId);
+  for (const { sku } of incoming?.lines ?? []) stocks.push(books.stock(sku));
   return stocks;
 }
 

@@ -6,8 +6,8 @@ import type { Lot } from './records.js';
 import { quoted, Refusal } from '../refusal.js';
 import type { Stock } from './stock.js';
 
-/** An item whose own stock an admin may change now. */
-export function stockToAdjust(books: Books, sku: string, leaseToken: string | undefined): Stock | Refusal {
+/** An item that has stock of its own. */
+export function stockedItem(books: Books, sku: string): Stock | Refusal {
   const stock = books.namedStock(sku);
   if (stock instanceof Refusal) return stock;
   if (stock.item.components) {
@@ -16,7 +16,13 @@ export function stockToAdjust(books: Books, sku: string, leaseToken: string | un
       `${quoted(sku)} is a kit and has no stock of its own; name its components.`,
     );
   }
-  return refuseLeased(books, stock.item, leaseToken) ?? stock;
+  return stock;
+}
+
+/** One whose stock the sender may change now. */
+export function stockToAdjust(books: Books, sku: string, leaseToken: string | undefined): Stock | Refusal {
+  const stock = stockedItem(books, sku);
+  return stock instanceof Refusal ? stock : (refuseLeased(books, stock.item, leaseToken) ?? stock);
 }
 
 export const lotRequired = ({ sku, item }: Stock): Refusal =>

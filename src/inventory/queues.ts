@@ -10,7 +10,7 @@ const rankOf = ({ order }: Claim): OrderRank => ({ paid: isPaid(order), id: orde
 const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 /** Paid before unpaid, then oldest first. Ids sort by age. */
-const bySeniority = (a: OrderRank, b: OrderRank): number =>
+export const bySeniority = (a: OrderRank, b: OrderRank): number =>
   Number(b.paid) - Number(a.paid) || compareText(a.id, b.id);
 
 export const seniorFirst = (a: Claim, b: Claim): number =>

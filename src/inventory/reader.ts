@@ -1,4 +1,4 @@
-import type { Balance, Claim, Counters, Location, Lot, LotStatus, Rename } from './records.js';
+import type { Balance, Claim, Counters, Incoming, Location, Lot, LotStatus, Rename } from './records.js';
 
 /** The last record of a partial read; records that sort after it may not be loaded. Null: all are. */
 export type Edge<T> = T | null;
@@ -13,6 +13,13 @@ export const idsOf = (locations: readonly Location[]): LocationIds =>
 export interface TotalsGroup extends Counters {
   location: Location;
   lot: { status: LotStatus; expiresOn: number | null } | null;
+}
+
+/** Units that are due at one place on one day. */
+export interface DueGroup extends Pick<TotalsGroup, 'location' | 'lot'> {
+  expectedOn: number;
+  presell: boolean;
+  units: number;
 }
 
 export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
@@ -53,6 +60,15 @@ export interface Reads {
   unpaid: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
   /** Live claims that are missing units: paid before unpaid, oldest first. */
   waiting: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
+  /** What each of those claims is missing, in no order. */
+  queue: { ask: { sku: string }; answer: (OrderRank & { units: number })[] };
+  /** Whole, unless it has items that are not locked. */
+  incoming: { ask: { id: string }; answer: { incoming: Incoming | null; unlocked: string[] } };
+  /** Totals over the item's lines that have units due, as stored. */
+  due: { ask: { sku: string }; answer: DueGroup[] };
+  dueLines: { ask: { sku: string }; answer: true };
+  /** Of deliveries and transfers, whatever their status. */
+  linesOfLot: { ask: { sku: string; lot: string }; answer: true };
   movedSince: { ask: { sku: string; location: string; lot: number; asOf: number }; answer: number };
   /** Units of the item, as stored, in each live hold of the customer and each order since the instant. */
   bought: { ask: { customer: string; sku: string; since: number }; answer: [id: string, units: number][] };

@@ -5,6 +5,7 @@ export const ITEM_STATUSES = ['active', 'paused', 'retired'] as const;
 /** From the least strict to the most. */
 export const LOT_STATUSES = ['active', 'quarantined', 'recalled'] as const;
 export const RESERVATION_STATUSES = ['held', 'confirmed', 'fulfilled', 'released', 'expired'] as const;
+export const INCOMING_STATUSES = ['open', 'received', 'cancelled'] as const;
 export const REASONS = ['received', 'counted', 'damaged', 'expired', 'lost', 'found', 'correction'] as const;
 export const MOVEMENT_KINDS = [
   'adjusted',
@@ -48,6 +49,10 @@ export const EVENT_TYPES = [
   'lot.recalled',
   'lot.changed',
   'lot.sold_unsellable',
+  'incoming.created',
+  'incoming.changed',
+  'incoming.received',
+  'incoming.cancelled',
   'item.changed',
   'location.changed',
   'client.changed',
@@ -57,6 +62,7 @@ export type Tracking = (typeof TRACKINGS)[number];
 export type ItemStatus = (typeof ITEM_STATUSES)[number];
 export type LotStatus = (typeof LOT_STATUSES)[number];
 export type ReservationStatus = (typeof RESERVATION_STATUSES)[number];
+export type IncomingStatus = (typeof INCOMING_STATUSES)[number];
 export type Reason = (typeof REASONS)[number];
 export type MovementKind = (typeof MOVEMENT_KINDS)[number];
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -85,6 +91,8 @@ export interface Location {
   sellable: boolean;
   /** It serves only orders whose `locations` name it. */
   onlyWhenNamed: boolean;
+  /** The one where transfers are while on their way. No request may name it. */
+  transit: boolean;
   /** The day that it is in the location's time zone. */
   today: number;
 }
@@ -126,6 +134,8 @@ export interface Item extends Stored<'item'>, ItemSettings {
   /** Sums over the item's claims. */
   shortfall: number;
   backordered: number;
+  /** Units still due on deliveries and transfers. */
+  incoming: number;
   /** As last announced. */
   level: Level;
   lease: Lease | null;
@@ -144,6 +154,7 @@ export const NEW_ITEM: Readonly<Item> = {
   ...DEFAULT_SETTINGS,
   shortfall: 0,
   backordered: 0,
+  incoming: 0,
   level: 'new',
   lease: null,
   lotCount: 0,
@@ -234,6 +245,7 @@ export interface Unavailable {
   shortDated: number;
   quarantined: number;
   closed: number;
+  inTransit: number;
   elsewhere: number;
   /** Free at a location that serves only orders which name it. */
   keptApart: number;
@@ -285,7 +297,34 @@ export interface Allocation extends Stored<'allocation'> {
   returned: number;
 }
 
-export type StoredRecord = Item | Lot | Balance | Reservation | Claim | Allocation;
+/** A supplier's delivery or, with `from`, a transfer. */
+export interface Incoming extends Stored<'incoming'> {
+  readonly id: string;
+  readonly client: string;
+  readonly createdAt: number;
+  status: IncomingStatus;
+  readonly from: Location | null;
+  readonly to: Location;
+  expectedOn: number;
+  readonly reference: string | null;
+  readonly presell: boolean;
+  /** It was cancelled, and what was still in transit written off. */
+  lost: boolean;
+  /** Only those that are loaded. */
+  readonly lines: IncomingLine[];
+}
+
+export interface IncomingLine extends Stored<'line'>, Readonly<Line> {
+  readonly incoming: Incoming;
+  readonly position: number;
+  /** A code, since a supplier may announce a lot that is not known yet. */
+  lot: string | null;
+  /** That lot as read, for when it is not loaded. */
+  readonly storedLot: Pick<Lot, 'status' | 'expiresOn'> | null;
+  received: number;
+}
+
+export type StoredRecord = Incoming | IncomingLine | Item | Lot | Balance | Reservation | Claim | Allocation;
 
 /** Why stock changed by hand. */
 export interface Cause {

@@ -30,6 +30,7 @@ function lineView(line: ReservationLine, claimOf: (part: Line) => Claim | undefi
     returned: Infinity,
     shortfall: 0,
     backordered: 0,
+    expectedOn: undefined as string | undefined,
     allocations: [] as AllocationView[],
   };
   for (const part of partsOf(line)) {

@@ -26,7 +26,10 @@ export function whyUnsellable({ location, lot }: Place, shelfLifeDays: number) {
   const daysLeft = (lot?.expiresOn ?? Infinity) - location.today;
   if (daysLeft < 0) return 'expired';
   if (lot && lot.status !== 'active') return 'quarantined';
-  if (!location.sellable) return location.code === QUARANTINE_LOCATION ? 'quarantined' : 'closed';
+  if (!location.sellable) {
+    if (location.transit) return 'inTransit';
+    return location.code === QUARANTINE_LOCATION ? 'quarantined' : 'closed';
+  }
   return daysLeft < shelfLifeDays ? 'shortDated' : null;
 }
 

@@ -15,6 +15,7 @@ const CAUSES: Record<keyof Unavailable, string> = {
   shortDated: 'too short-dated',
   quarantined: 'quarantined or recalled',
   closed: 'at a location that does not sell',
+  inTransit: 'in transit',
   elsewhere: 'elsewhere',
   keptApart: 'kept for orders that name their location',
   offSale: 'taken off sale',

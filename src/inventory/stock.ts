@@ -1,5 +1,5 @@
 import type { PickRank } from './reader.js';
-import type { Balance, Claim, Item, Location, Lot } from './records.js';
+import type { Balance, Claim, IncomingLine, Item, Location, Lot } from './records.js';
 
 /** Earliest expiry first, undated last, then oldest receipt. */
 export function byPickRank(a: PickRank | null, b: PickRank | null): number {
@@ -15,6 +15,7 @@ const FEW_BALANCES = 16;
 export class Stock {
   readonly balances: Balance[] = [];
   readonly claims: Claim[] = [];
+  readonly incomingLines: IncomingLine[] = [];
   /** Whether any stored claim is past its deadline. */
   hasOverdue = false;
   /** Whether time's effects have been applied in this batch. */

@@ -17,6 +17,7 @@ export const NONE_UNAVAILABLE: Readonly<Unavailable> = {
   shortDated: 0,
   quarantined: 0,
   closed: 0,
+  inTransit: 0,
   elsewhere: 0,
   keptApart: 0,
   offSale: 0,

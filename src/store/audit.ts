@@ -20,6 +20,14 @@ const LEDGER = `SELECT ${BALANCE}, sum(on_hand) AS on_hand, sum(held) AS held, s
 const MISSING = `SELECT item_id, sum(shortfall) AS shortfall, sum(backordered) AS backordered
   FROM stockhold.allocations a WHERE ${IS_WAITING} GROUP BY item_id`;
 
+/** What is still due of each item, and what transfers say is in transit of each balance. */
+const DUE = 'SELECT item_id, sum(due) AS due FROM stockhold.incoming_lines WHERE due > 0 GROUP BY item_id';
+const TRANSIT = '(SELECT id FROM stockhold.locations WHERE transit)';
+const ON_THEIR_WAY = `SELECT n.item_id, coalesce(l.number, 0) AS lot_number, ${TRANSIT} AS location_id, sum(n.due) AS due
+  FROM stockhold.incoming_lines n JOIN stockhold.incoming h ON h.id = n.incoming_id
+  LEFT JOIN stockhold.lots l ON l.item_id = n.item_id AND l.code = n.lot AND NOT l.merged
+  WHERE n.due > 0 AND h.from_id IS NOT NULL GROUP BY 1, 2`;
+
 // One statement sees one moment, so the audit needs no lock and may run under load.
 const DISCREPANCIES = `
   WITH allocated AS (
@@ -40,6 +48,12 @@ const DISCREPANCIES = `
          FULL JOIN (${MISSING}) a USING (item_id),
          LATERAL (VALUES ('shortfall', i.shortfall, a.shortfall, 'allocations'),
                          ('backordered', i.backordered, a.backordered, 'allocations')) pair
+    UNION ALL
+    SELECT item_id, NULL, NULL, 'incoming', i.incoming, n.due, 'incoming'
+    FROM (SELECT id AS item_id, incoming FROM stockhold.items WHERE incoming <> 0) i FULL JOIN (${DUE}) n USING (item_id)
+    UNION ALL
+    SELECT ${BALANCE}, 'onHand', b.on_hand, n.due, 'incoming'
+    FROM (SELECT * FROM stockhold.balances WHERE location_id = ${TRANSIT}) b FULL JOIN (${ON_THEIR_WAY}) n USING (${BALANCE})
   ) compared
   WHERE coalesce(recorded, 0) <> coalesce(expected, 0) ORDER BY 1, 2, 3, 4, 7 LIMIT ${MAX_DISCREPANCIES}`;
 
@@ -54,7 +68,8 @@ const REPAIR = [
          FULL JOIN (SELECT * FROM (${LEDGER}) sums WHERE item_id = $1) m USING (${BALANCE})) known
    ON CONFLICT (${BALANCE}) DO UPDATE SET on_hand = excluded.on_hand, held = excluded.held, committed = excluded.committed`,
   `UPDATE stockhold.items SET (shortfall, backordered) = (
-     SELECT coalesce(sum(shortfall), 0), coalesce(sum(backordered), 0) FROM (${MISSING}) a WHERE a.item_id = $1)
+     SELECT coalesce(sum(shortfall), 0), coalesce(sum(backordered), 0) FROM (${MISSING}) a WHERE a.item_id = $1),
+     incoming = coalesce((SELECT due FROM (${DUE}) n WHERE n.item_id = $1), 0)
    WHERE id = $1`,
 ];
 

@@ -1,6 +1,7 @@
 import { Column, type ColumnOptions, type ColumnType, Entity, getMetadataArgsStorage } from 'typeorm';
 import {
   type EventType,
+  type IncomingStatus,
   type ItemSettings,
   type ItemStatus,
   type Lease,
@@ -55,6 +56,7 @@ export class LocationEntity {
   @Field('integer') priority!: number;
   @Field('boolean') sellable!: boolean;
   @Field('boolean') onlyWhenNamed!: boolean;
+  @Field('boolean', FIXED) transit!: boolean;
   @Field('date', OPTIONAL) reviewedOn!: string | null;
   @Field('integer') revision!: number;
 }
@@ -76,6 +78,7 @@ export class ItemEntity {
   @Field('jsonb', OPTIONAL) components!: StoredRecipe | null;
   @Field('bigint') shortfall!: number;
   @Field('bigint') backordered!: number;
+  @Field('bigint') incoming!: number;
   @Field('text') level!: Level;
   @Field('jsonb', OPTIONAL) lease!: Lease | null;
   @Field('integer') lotCount!: number;
@@ -151,6 +154,30 @@ export class AllocationEntity {
   @Field('bigint', OPTIONAL) backordered!: number | null;
 }
 
+@Entity('incoming')
+export class IncomingEntity {
+  @Field('uuid', KEY) id!: string;
+  @Field('integer', FIXED) clientId!: number;
+  @Field('text') status!: IncomingStatus;
+  @Field('smallint', FIXED, OPTIONAL) fromId!: number | null;
+  @Field('smallint', FIXED) toId!: number;
+  @Field('date') expectedOn!: string;
+  @Field('text', NAME, FIXED, OPTIONAL) reference!: string | null;
+  @Field('boolean', FIXED) presell!: boolean;
+  @Field('boolean') lost!: boolean;
+}
+
+@Entity('incoming_lines')
+export class IncomingLineEntity {
+  @Field('uuid', KEY) incomingId!: string;
+  @Field('smallint', KEY) position!: number;
+  @Field('integer', FIXED) itemId!: number;
+  @Field('text', NAME, OPTIONAL) lot!: string | null;
+  @Field('bigint', FIXED) quantity!: number;
+  @Field('bigint') received!: number;
+  @Field('bigint') due!: number;
+}
+
 @Entity('causes')
 export class CauseEntity {
   @Field('uuid', KEY) id!: string;
@@ -224,6 +251,8 @@ export const ENTITIES = [
   BalanceEntity,
   ReservationEntity,
   AllocationEntity,
+  IncomingEntity,
+  IncomingLineEntity,
   CauseEntity,
   MovementEntity,
   RenameEntity,

@@ -8,10 +8,11 @@ export interface Place {
   name: string | null;
   timeZone: string;
   sellable: boolean;
+  transit: boolean;
 }
 
 export const readPlaces = (manager: EntityManager): Promise<Place[]> =>
-  manager.query('SELECT code, name, time_zone AS "timeZone", sellable FROM stockhold.locations');
+  manager.query('SELECT code, name, time_zone AS "timeZone", sellable, transit FROM stockhold.locations');
 
 /** A relation with the column `sku`, to join a file's rows to. */
 export const KNOWN_SKUS = '(SELECT sku FROM stockhold.items)';

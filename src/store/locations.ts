@@ -1,12 +1,14 @@
 import { type EntityManager, In, MoreThan } from 'typeorm';
 import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
+import { MAIN_LOCATION } from '../inventory/records.js';
 import { LocationEntity } from './entities.js';
 import { dayOf } from '../dates.js';
 import { CLOCK, lotOf, today } from './predicates.js';
 
-export type LocationSettings = Omit<LocationEntity, 'id' | 'reviewedOn' | 'revision'>;
+export type LocationSettings = Omit<LocationEntity, 'id' | 'transit' | 'reviewedOn' | 'revision'>;
 
-const settingsOf = ({ id, reviewedOn, revision, ...settings }: LocationEntity): LocationSettings => settings;
+const settingsOf = ({ id, transit, reviewedOn, revision, ...settings }: LocationEntity): LocationSettings =>
+  settings;
 
 export async function findLocations(
   database: EntityManager,
@@ -14,12 +16,15 @@ export async function findLocations(
   count?: number,
 ): Promise<LocationSettings[]> {
   const found = await database.find(LocationEntity, {
-    where: { code: MoreThan(after) },
+    where: { code: MoreThan(after), transit: false },
     order: { code: 'ASC' },
     take: count,
   });
   return found.map(settingsOf);
 }
+
+export const isTransit = (database: EntityManager, code: string): Promise<boolean> =>
+  database.existsBy(LocationEntity, { code, transit: true });
 
 /** All of them, which nobody else may edit until the transaction ends. */
 export async function lockLocations(transaction: EntityManager): Promise<LocationSettings[]> {
@@ -29,11 +34,14 @@ export async function lockLocations(transaction: EntityManager): Promise<Locatio
 
 export async function addLocation(transaction: EntityManager, settings: LocationSettings): Promise<void> {
   const id = () => '(SELECT max(id) + 1 FROM stockhold.locations)';
-  await transaction.insert(LocationEntity, { ...settings, id });
+  await transaction.insert(LocationEntity, { ...settings, id, transit: false });
 }
 
 export async function changeLocation(transaction: EntityManager, settings: LocationSettings): Promise<void> {
   await transaction.update(LocationEntity, { code: settings.code }, settings);
+  // What is on its way has no time zone of its own.
+  if (settings.code === MAIN_LOCATION)
+    await transaction.update(LocationEntity, { transit: true }, { timeZone: settings.timeZone });
 }
 
 /** Their stock is due to pass through the engine. */

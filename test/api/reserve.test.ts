@@ -96,8 +96,8 @@ describe('availability', () => {
     expect(await check({ LOOK: 4 })).toMatchObject({ ok: false, lines: [{ requested: 4, available: 3 }] });
     expect(await ok(api.get('/v1/availability?sku=LOOK&sku=nothing'))).toEqual({
       data: [
-        { sku: 'LOOK', available: 3 },
-        { sku: 'nothing', available: null },
+        { sku: 'LOOK', available: 3, incoming: 0, expectedOn: null },
+        { sku: 'nothing', available: null, incoming: 0, expectedOn: null },
       ],
     });
     expect((await ok(api.get('/v1/availability?sku=LOOK'))).data).toHaveLength(1);

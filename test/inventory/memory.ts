@@ -16,6 +16,8 @@ const LOCATIONS = [
   { code: 'quarantine', priority: 1000, sellable: false, timeZone: 'UTC' },
 ];
 
+const TRANSIT = { code: '(transit)', priority: Infinity, sellable: false, timeZone: 'UTC' };
+
 /** Nothing is stored: every record was made in these books. A kind not listed is answered with null. */
 const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   overdue: { more: false },
@@ -24,6 +26,8 @@ const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   lots: [],
   bought: [],
   renames: [],
+  queue: [],
+  incoming: { incoming: null, unlocked: [] },
   freeCodes: [1, 2, 3].map((generated) => ({ sku: `PRD-000${generated}`, generated })),
 };
 
@@ -67,12 +71,16 @@ export class Memory {
       Object.assign(movement.balance, { row: 'stored' });
     }
     const instant = Temporal.Instant.fromEpochMilliseconds(now);
-    const ranked = locations
+    const ranked = [...locations, TRANSIT]
       .toSorted((a, b) => a.priority - b.priority || (a.code < b.code ? -1 : 1))
       .map(({ code, sellable, onlyWhenNamed, timeZone }, rank) => {
         const today = Date.parse(instant.toZonedDateTimeISO(timeZone).toPlainDate().toString()) / DAY;
         // Balances refer to these records, so they are changed in place.
-        const location = this.books.locations.get(code) ?? { id: ++this.ids, code };
+        const location = this.books.locations.get(code) ?? {
+          id: ++this.ids,
+          code,
+          transit: code === TRANSIT.code,
+        };
         return Object.assign(location, { rank, sellable, onlyWhenNamed, today });
       });
     Object.assign(this.books, {

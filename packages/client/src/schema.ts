@@ -454,6 +454,94 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/incoming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Deliveries and transfers, newest first
+         * @description Scopes: read, shop, warehouse, admin.
+         */
+        get: operations["listIncoming"];
+        put?: never;
+        /**
+         * Expect a supplier's delivery, or send a transfer on its way
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["addIncoming"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/incoming/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A delivery or transfer
+         * @description Scopes: read, shop, warehouse, admin.
+         */
+        get: operations["getIncoming"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Move the day on which it is expected
+         * @description Scopes: warehouse, admin.
+         */
+        patch: operations["editIncoming"];
+        trace?: never;
+    };
+    "/v1/incoming/{id}/receive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Book in what has come, or all that is due
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["receiveIncoming"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/incoming/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop waiting for the rest; units in transit go back or are written off
+         * @description Scopes: warehouse, admin.
+         */
+        post: operations["cancelIncoming"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/items": {
         parameters: {
             query?: never;
@@ -1234,6 +1322,8 @@ export interface components {
             shortfall: number;
             /** @description Units accepted without stock. */
             backordered: number;
+            /** @description When the missing units are due, if enough are. */
+            expectedOn?: string;
             allocations: components["schemas"]["Allocation"][];
         };
         Reservation: {
@@ -1303,6 +1393,8 @@ export interface components {
             quarantined: number;
             /** @description At any other location that does not sell. */
             closed: number;
+            /** @description On a transfer that has not been received. */
+            inTransit: number;
             /** @description At a location that the request left out. */
             elsewhere: number;
             /** @description Free at a location that serves only orders which name it. */
@@ -1330,7 +1422,7 @@ export interface components {
         };
         ImportRowRemark: {
             /** @enum {string} */
-            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "in_transit" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
             /** @description As a spreadsheet numbers it. */
             row: number | null;
             /** @description Its heading. */
@@ -1350,7 +1442,7 @@ export interface components {
         };
         ImportRemark: {
             /** @enum {string} */
-            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
+            code: "unreadable_file" | "wrong_encoding" | "several_sheets" | "unknown_columns" | "bad_mapping" | "rival_columns" | "row_numbers" | "unread_dates" | "unread_statuses" | "unread_counts" | "unread_locations" | "unread_lots" | "unread_directions" | "unread_settings" | "rows_differ" | "already_applied" | "shifted_row" | "bad_code" | "damaged_code" | "bad_quantity" | "ambiguous_number" | "bad_date" | "ambiguous_date" | "damaged_date" | "swapped_date" | "bad_time" | "unknown_status" | "no_sku" | "no_location" | "unknown_location" | "shared_count" | "maybe_total" | "maybe_uncounted" | "two_counts" | "two_dates" | "two_statuses" | "two_settings" | "bad_setting" | "barcode_in_use" | "unknown_sku" | "similar_sku" | "similar_lot" | "not_tracked" | "lot_required" | "undated_lot" | "other_date" | "unknown_lot" | "item_leased" | "insufficient_stock" | "quantity_exceeded" | "stale_count" | "refused" | "stopped" | "no_count" | "total_row" | "heading_row" | "negative_count" | "repeated_row" | "held_back" | "counted_since" | "not_for_sale" | "in_transit" | "net_figure" | "lot_withdrawn" | "still_withdrawn" | "lot_dated" | "left_out" | "emptied" | "setting_kept" | "stock_not_loaded" | "earlier_import" | "other";
             /** @description As a spreadsheet numbers it. */
             row: number | null;
             /** @description Its heading. */
@@ -1465,6 +1557,10 @@ export interface components {
             note?: string | null;
         };
         LineAvailability: {
+            /** @description Further units that are due and will be sellable, including those that orders wait for. */
+            incoming: number;
+            /** @description When a new cart would get what is not in stock or, if all that is due is taken, when the last of it comes. */
+            expectedOn: string | null;
             sku: string;
             requested: number;
             available: number;
@@ -1495,6 +1591,10 @@ export interface components {
             available: number;
         };
         SkuAvailability: {
+            /** @description Further units that are due and will be sellable, including those that orders wait for. */
+            incoming: number;
+            /** @description When a new cart would get what is not in stock or, if all that is due is taken, when the last of it comes. */
+            expectedOn: string | null;
             sku: string;
             /** @description Null for an unknown SKU. */
             available: number | null;
@@ -1542,7 +1642,7 @@ export interface components {
             status: "active" | "quarantined" | "recalled";
             available: number;
             /** @enum {string|null} */
-            unsellableBecause: "expired" | "quarantined" | "closed" | "shortDated" | null;
+            unsellableBecause: "expired" | "quarantined" | "closed" | "inTransit" | "shortDated" | null;
         };
         Stock: {
             onHand: number;
@@ -1551,11 +1651,15 @@ export interface components {
             /** @description For paid orders. */
             committed: number;
             sku: string;
-            /** @description Unallocated units that are expired, short-dated, quarantined or at a closed location. */
+            /** @description Unallocated units that are expired, short-dated, quarantined, in transit or at a closed location. */
             unsellable: number;
             safetyStock: number;
             shortfall: number;
             backordered: number;
+            /** @description Still due on deliveries and transfers. */
+            incoming: number;
+            /** @description When the first of them is. */
+            expectedOn: string | null;
             available: number;
             unavailable: components["schemas"]["Unavailable"];
             /** @description The balances that are not empty, earliest expiry first. */
@@ -1612,11 +1716,11 @@ export interface components {
             sku?: string;
             /** @description A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs. */
             barcode?: string;
-            /** @description `main` unless given. */
-            location?: string;
             lot?: string | null;
             /** @description Required for a new lot; null if it has no expiry date. */
             expiresOn?: string | null;
+            /** @description `main` unless given. */
+            location?: string;
             delta?: number;
             /** @description A count, in place of `delta`. Needs `expected` or `asOf`. */
             setTo?: number;
@@ -1708,11 +1812,11 @@ export interface components {
             location: string | null;
             lot: string | null;
             /** @enum {string} */
-            counter: "onHand" | "held" | "committed" | "shortfall" | "backordered";
+            counter: "onHand" | "held" | "committed" | "shortfall" | "backordered" | "incoming";
             recorded: number;
             expected: number;
             /** @enum {string} */
-            against: "ledger" | "allocations";
+            against: "ledger" | "allocations" | "incoming";
         };
         Audit: {
             ok: boolean;
@@ -1791,6 +1895,69 @@ export interface components {
             fulfilled: number;
             returned: number;
         };
+        IncomingLine: {
+            sku: string;
+            lot?: string;
+            quantity: number;
+            /** @description More than `quantity` if a supplier sent more. */
+            received: number;
+        };
+        Incoming: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            status: "open" | "received" | "cancelled";
+            /** @description Null for a supplier's delivery. */
+            from: string | null;
+            to: string;
+            expectedOn: string;
+            reference: string | null;
+            presell: boolean;
+            /** @description What was in transit when it was cancelled was written off. */
+            lost: boolean;
+            /** @description Who made it. */
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            lines: components["schemas"]["IncomingLine"][];
+        };
+        NewIncoming: {
+            /** @description `main` unless given. */
+            to?: string;
+            /** @description Makes it a transfer, whose units leave this location now. */
+            from?: string | null;
+            expectedOn: string;
+            /** @description Your document number, kept in the ledger. */
+            reference?: string | null;
+            /** @description Carts may take what is due as backorders. */
+            presell?: boolean;
+            lines: components["schemas"]["LotLine"][];
+        };
+        IncomingEdit: {
+            expectedOn: string;
+        };
+        ReceiptLine: {
+            sku?: string;
+            /** @description A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs. */
+            barcode?: string;
+            lot?: string | null;
+            /** @description Required for a new lot; null if it has no expiry date. */
+            expiresOn?: string | null;
+            /** @description Its destination unless given. */
+            location?: string;
+            /** @description How many came. */
+            delta?: number;
+            /** @description The same as `delta`. Send one of them. */
+            quantity?: number;
+        };
+        Receipt: {
+            /** @description All that is due, unless given. */
+            lines?: components["schemas"]["ReceiptLine"][];
+        };
+        CancelIncoming: {
+            /** @description Write off what is in transit, and do not send it back. */
+            lost?: boolean;
+        };
         CustomerLimit: {
             quantity: number;
             days: number;
@@ -1816,11 +1983,15 @@ export interface components {
             /** @description For paid orders. */
             committed: number;
             sku: string;
-            /** @description Unallocated units that are expired, short-dated, quarantined or at a closed location. */
+            /** @description Unallocated units that are expired, short-dated, quarantined, in transit or at a closed location. */
             unsellable: number;
             safetyStock: number;
             shortfall: number;
             backordered: number;
+            /** @description Still due on deliveries and transfers. */
+            incoming: number;
+            /** @description When the first of them is. */
+            expectedOn: string | null;
             available: number;
             unavailable: components["schemas"]["Unavailable"];
         };
@@ -2084,7 +2255,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -2114,7 +2285,7 @@ export interface components {
         };
         NewWebhook: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -2124,7 +2295,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -2152,7 +2323,7 @@ export interface components {
         };
         WebhookChanges: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -2171,7 +2342,7 @@ export interface components {
             webhookId: string;
             eventId: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
             /**
              * Format: date-time
              * @description The event's time.
@@ -2199,7 +2370,7 @@ export interface components {
             /** @description A decimal number that rises in the order in which changes were committed. */
             id: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
             /** Format: date-time */
             createdAt: string;
             data: {
@@ -3437,7 +3608,11 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /** @example {} */
+                /**
+                 * @example {
+                 *       "to": "L2"
+                 *     }
+                 */
                 "application/json": components["schemas"]["LotRename"];
             };
         };
@@ -3490,6 +3665,264 @@ export interface operations {
                         data: components["schemas"]["Trace"][];
                         nextCursor: string | null;
                     };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listIncoming: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+                status?: "open" | "received" | "cancelled";
+                sku?: string;
+                /** @description At either end. */
+                location?: string;
+                reference?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Incoming"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addIncoming: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "expectedOn": "2099-12-31",
+                 *       "lines": [
+                 *         {
+                 *           "sku": "MUG",
+                 *           "quantity": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["NewIncoming"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incoming"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getIncoming: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incoming"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editIncoming: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "expectedOn": "2099-12-31"
+                 *     }
+                 */
+                "application/json": components["schemas"]["IncomingEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incoming"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    receiveIncoming: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key": string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["Receipt"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incoming"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancelIncoming: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["CancelIncoming"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incoming"];
                 };
             };
             /** @description A problem */
@@ -3699,7 +4132,11 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /** @example {} */
+                /**
+                 * @example {
+                 *       "to": "MUG-WHITE"
+                 *     }
+                 */
                 "application/json": components["schemas"]["ItemRename"];
             };
         };
@@ -3948,6 +4385,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
+                /** @example web-shop */
                 name: string;
             };
             cookie?: never;
@@ -3990,6 +4428,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
+                /** @example web-shop */
                 name: string;
             };
             cookie?: never;
@@ -4818,7 +5257,7 @@ export interface operations {
                 cursor?: string;
                 limit?: number;
                 /** @description Only these types. Repeat the parameter for each. */
-                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "item.*" | "location.*" | "client.*")[];
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[];
             };
             header?: never;
             path?: never;
@@ -5326,6 +5765,18 @@ export interface Methods {
     renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
+    /** Expect a supplier's delivery, or send a transfer on its way. Scopes: warehouse, admin. */
+    addIncoming: (body: components['schemas']['NewIncoming'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    /** Deliveries and transfers, newest first. Scopes: read, shop, warehouse, admin. */
+    listIncoming: (query?: operations['listIncoming']['parameters']['query'], options?: CallOptions) => Listing<operations['listIncoming']['responses'][200]['content']['application/json']>;
+    /** A delivery or transfer. Scopes: read, shop, warehouse, admin. */
+    getIncoming: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    /** Move the day on which it is expected. Scopes: warehouse, admin. */
+    editIncoming: (id: string, body: components['schemas']['IncomingEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    /** Book in what has come, or all that is due. Scopes: warehouse, admin. */
+    receiveIncoming: (id: string, body?: components['schemas']['Receipt'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    /** Stop waiting for the rest; units in transit go back or are written off. Scopes: warehouse, admin. */
+    cancelIncoming: (id: string, body?: components['schemas']['CancelIncoming'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
     /** Search items, with their stock. Scopes: read, shop, warehouse, admin. */
     listItems: (query?: operations['listItems']['parameters']['query'], options?: CallOptions) => Listing<operations['listItems']['responses'][200]['content']['application/json']>;
     /** Create an item with the next free code. Scopes: shop, admin. */
@@ -5446,6 +5897,12 @@ export const ROUTES: Record<keyof Methods, Route> = {
     editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     renameLot: {"method":"post","path":"/v1/items/{sku}/lots/{lot}/rename","takes":["sku","lot","body"]},
     traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
+    addIncoming: {"method":"post","path":"/v1/incoming","takes":["body"]},
+    listIncoming: {"method":"get","path":"/v1/incoming","takes":["query"],"gives":"page"},
+    getIncoming: {"method":"get","path":"/v1/incoming/{id}","takes":["id"]},
+    editIncoming: {"method":"patch","path":"/v1/incoming/{id}","takes":["id","body"]},
+    receiveIncoming: {"method":"post","path":"/v1/incoming/{id}/receive","takes":["id","body"]},
+    cancelIncoming: {"method":"post","path":"/v1/incoming/{id}/cancel","takes":["id","body"]},
     listItems: {"method":"get","path":"/v1/items","takes":["query"],"gives":"page"},
     createItem: {"method":"post","path":"/v1/items","takes":["body"]},
     getItem: {"method":"get","path":"/v1/items/{sku}","takes":["sku"]},

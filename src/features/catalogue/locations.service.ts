@@ -6,6 +6,7 @@ import { Engine } from '../../engine/engine.js';
 import { once } from '../../engine/idempotency.js';
 import { REVIEW_LOCATIONS } from '../expiry/location-review.js';
 import { previewOf } from '../../inventory/preview.js';
+import { transitLocation } from '../../inventory/books.js';
 import { MAIN_LOCATION, QUARANTINE_LOCATION } from '../../inventory/records.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { LIMITS } from '../../limits.js';
@@ -15,6 +16,7 @@ import {
   addLocation,
   changeLocation,
   findLocations,
+  isTransit,
   lockLocations,
   markForReview,
 } from '../../store/locations.js';
@@ -103,6 +105,7 @@ async function changeOf(
     return invalidField('timeZone', 'must be an IANA time zone such as Europe/London, or UTC');
 
   const before = all.find((location) => location.code === code);
+  if (!before && (await isTransit(manager, code))) return transitLocation(code);
   if (!before && all.length >= LIMITS.locations) {
     return new Refusal('quantity_exceeded', `There may be at most ${LIMITS.locations} locations.`);
   }

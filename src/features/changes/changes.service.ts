@@ -71,6 +71,6 @@ export class ChangesService {
     // Never on a standby, which may not have the change yet.
     const outcome = await this.engine.run(skuAvailability({ sku: skus }), caller);
     if (outcome instanceof Refusal) throw Failure.of(outcome);
-    return outcome.result.data;
+    return outcome.result.data.map(({ sku, available }) => ({ sku, available }));
   }
 }

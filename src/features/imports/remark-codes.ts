@@ -68,6 +68,7 @@ export const REMARK_CODES = [
   'held_back',
   'counted_since',
   'not_for_sale',
+  'in_transit',
   'net_figure',
   'lot_withdrawn',
   'still_withdrawn',

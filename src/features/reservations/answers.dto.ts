@@ -34,6 +34,7 @@ class ReservationLineDto {
   @Whole() returned!: number;
   @Whole() @About('Units that were allocated and then lost.') shortfall!: number;
   @Whole() @About('Units accepted without stock.') backordered!: number;
+  @Optional() @Str() @About('When the missing units are due, if enough are.') expectedOn!: string | undefined;
   @List(AllocationDto) allocations!: AllocationDto[];
 }
 
@@ -52,7 +53,20 @@ export class ReservationDto implements ReservationView {
   @List(ReservationLineDto) lines!: ReservationLineDto[];
 }
 
-class LineAvailabilityDto {
+class OutlookDto {
+  @Whole()
+  @About('Further units that are due and will be sellable, including those that orders wait for.')
+  incoming!: number;
+
+  @Nullable()
+  @Str()
+  @About(
+    'When a new cart would get what is not in stock or, if all that is due is taken, when the last of it comes.',
+  )
+  expectedOn!: string | null;
+}
+
+class LineAvailabilityDto extends OutlookDto {
   @Str() sku!: string;
   @Whole() requested!: number;
   @Whole() available!: number;
@@ -73,7 +87,7 @@ class LocationAvailabilityDto {
   @Whole() @About('For a cart that names only this location.') available!: number;
 }
 
-class SkuAvailabilityDto {
+class SkuAvailabilityDto extends OutlookDto {
   @Str() sku!: string;
   @Nullable() @Whole() @About('Null for an unknown SKU.') available!: number | null;
 

@@ -83,10 +83,10 @@ export class AuditProblemDto {
   @Str() sku!: string;
   @Nullable() @Str() location!: string | null;
   @Nullable() @Str() lot!: string | null;
-  @OneOf(['onHand', 'held', 'committed', 'shortfall', 'backordered']) counter!: string;
+  @OneOf(['onHand', 'held', 'committed', 'shortfall', 'backordered', 'incoming']) counter!: string;
   @Whole() recorded!: number;
   @Whole() expected!: number;
-  @OneOf(['ledger', 'allocations']) against!: string;
+  @OneOf(['ledger', 'allocations', 'incoming']) against!: string;
 }
 
 export class AuditDto {

@@ -30,15 +30,13 @@ export class SkuParams {
   @Name() sku!: string;
 }
 
-export class AdjustmentLineDto {
+export class GoodsLineDto {
   @Optional() @Name() sku?: string;
 
   @Optional()
   @Text(200)
   @About('A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs.')
   barcode?: string;
-
-  @Optional() @LocationCode() @About('`main` unless given.') location?: string;
 
   @Optional() @Nullable() @Name() lot?: string | null;
 
@@ -47,6 +45,10 @@ export class AdjustmentLineDto {
   @Day()
   @About('Required for a new lot; null if it has no expiry date.')
   expiresOn?: string | null;
+}
+
+export class AdjustmentLineDto extends GoodsLineDto {
+  @Optional() @LocationCode() @About('`main` unless given.') location?: string;
 
   @Optional() @Quantity(-LIMITS.quantity) delta?: number;
 
@@ -124,11 +126,13 @@ export class Counters {
 export class StockTotalsDto extends Counters implements StockTotals {
   @Str() sku!: string;
   @Whole()
-  @About('Unallocated units that are expired, short-dated, quarantined or at a closed location.')
+  @About('Unallocated units that are expired, short-dated, quarantined, in transit or at a closed location.')
   unsellable!: number;
   @Whole() safetyStock!: number;
   @Whole() shortfall!: number;
   @Whole() backordered!: number;
+  @Whole() @About('Still due on deliveries and transfers.') incoming!: number;
+  @Nullable() @Str() @About('When the first of them is.') expectedOn!: string | null;
   @Whole() available!: number;
   @Nested(Unavailable) unavailable!: Unavailable;
 }
@@ -140,7 +144,7 @@ class BalanceDto extends Counters implements BalanceView {
   @OneOf(LOT_STATUSES) status!: LotStatus;
   @Whole() available!: number;
   @Nullable()
-  @OneOf(['expired', 'quarantined', 'closed', 'shortDated'])
+  @OneOf(['expired', 'quarantined', 'closed', 'inTransit', 'shortDated'])
   unsellableBecause!: BalanceView['unsellableBecause'];
 }
 

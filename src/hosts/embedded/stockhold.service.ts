@@ -1,4 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { ClientEditDto, ClientParams } from '../../features/catalogue/clients.dto.js';
+import { ClientsService } from '../../features/catalogue/clients.service.js';
 import { ItemEditDto, ItemRenameDto, ItemsQuery } from '../../features/catalogue/items.dto.js';
 import { ItemsService } from '../../features/catalogue/items.service.js';
 import { LocationEditDto, LocationParams } from '../../features/catalogue/locations.dto.js';
@@ -9,6 +11,14 @@ import { methodOf } from '../../../packages/client/src/methods.js';
 import type { Methods } from '../../../packages/client/src/schema.js';
 import { EventsQuery } from '../../features/events/events.dto.js';
 import { FeedService } from '../../features/events/feed.service.js';
+import {
+  CancelIncomingDto,
+  IncomingEditDto,
+  IncomingQuery,
+  NewIncomingDto,
+  ReceiptDto,
+} from '../../features/incoming/incoming.dto.js';
+import { IncomingService } from '../../features/incoming/incoming.service.js';
 import { IdParams, PageQuery } from '../../platform/http/page.js';
 import {
   AmendDto,
@@ -44,10 +54,12 @@ export class StockholdService {
     private readonly reservations: ReservationsService,
     private readonly sales: SalesService,
     private readonly stock: StockService,
+    private readonly incoming: IncomingService,
     private readonly lots: LotsService,
     private readonly ledger: LedgerService,
     private readonly items: ItemsService,
     private readonly locations: LocationsService,
+    private readonly clients: ClientsService,
     private readonly feed: FeedService,
     private readonly changes: ChangesService,
   ) {}
@@ -118,6 +130,31 @@ export class StockholdService {
     this.lots.trace(params, query),
   );
 
+  readonly addIncoming = this.method('addIncoming', { body: NewIncomingDto }, ({ body, caller }) =>
+    this.incoming.add(body, caller),
+  );
+  readonly getIncoming = this.method('getIncoming', { params: IdParams }, ({ params, caller }) =>
+    this.incoming.get(params.id, caller),
+  );
+  readonly listIncoming = this.method('listIncoming', { query: IncomingQuery }, ({ query, caller }) =>
+    this.incoming.list(query, caller),
+  );
+  readonly editIncoming = this.method(
+    'editIncoming',
+    { params: IdParams, body: IncomingEditDto },
+    ({ params, body, caller }) => this.incoming.edit(params.id, body, caller),
+  );
+  readonly receiveIncoming = this.method(
+    'receiveIncoming',
+    { params: IdParams, body: ReceiptDto },
+    ({ params, body, caller }) => this.incoming.receive(params.id, body, caller),
+  );
+  readonly cancelIncoming = this.method(
+    'cancelIncoming',
+    { params: IdParams, body: CancelIncomingDto },
+    ({ params, body, caller }) => this.incoming.cancel(params.id, body, caller),
+  );
+
   readonly getItem = this.method('getItem', { params: SkuParams }, ({ params }) =>
     this.items.get(params.sku),
   );
@@ -144,6 +181,17 @@ export class StockholdService {
     'putLocation',
     { params: LocationParams, body: LocationEditDto, previews: true },
     ({ params, body, caller }) => this.locations.put(params.code, body, caller),
+  );
+  readonly listClients = this.method('listClients', { query: PageQuery }, ({ query }) =>
+    this.clients.list(query),
+  );
+  readonly putClient = this.method(
+    'putClient',
+    { params: ClientParams, body: ClientEditDto },
+    ({ params, body, caller }) => this.clients.put(params.name, body, caller),
+  );
+  readonly expireHolds = this.method('expireHolds', { params: ClientParams }, ({ params, caller }) =>
+    this.clients.expireHolds(params.name, caller),
   );
 
   readonly listAvailabilityChanges = this.method(

@@ -9,6 +9,7 @@ import { ExportsRoutes } from '../../features/exports/exports.module.js';
 import { ImportsRoutes } from '../../features/imports/imports.module.js';
 import { OperationsRoutes } from '../../features/operations/operations.module.js';
 import { ReservationsRoutes } from '../../features/reservations/reservations.module.js';
+import { IncomingRoutes } from '../../features/incoming/incoming.module.js';
 import { SalesRoutes } from '../../features/sales/sales.module.js';
 import { StockRoutes } from '../../features/stock/stock.module.js';
 import { WebhooksRoutes } from '../../features/webhooks/webhooks.module.js';
@@ -22,6 +23,7 @@ import { ENTITIES } from '../../store/entities.js';
     ReservationsRoutes,
     SalesRoutes,
     StockRoutes,
+    IncomingRoutes,
     CatalogueRoutes,
     ExportsRoutes,
     ImportsRoutes,

@@ -4,6 +4,7 @@ import { cartOf, demandOf, drawFrom, partsOf, refuseOverLimit, termsOf, type Ter
 import { availableAtEach, totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { refuseOverCustomerLimit } from '../customer-limits.js';
+import { NOTHING_DUE, type Outlook, outlookOf } from '../expected.js';
 import { gather } from '../reader.js';
 import type { Line, Location, Terms } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
@@ -18,11 +19,15 @@ export interface AvailabilityRequest extends TermsRequest {
 export interface CartAvailability {
   ok: boolean;
   refusal: 'insufficient_stock' | 'quantity_exceeded' | 'customer_required' | null;
-  lines: { sku: string; requested: number; available: number; backorderable: number }[];
+  lines: ({ sku: string; requested: number; available: number; backorderable: number } & Outlook)[];
 }
 
 export interface SkuAvailability {
-  data: { sku: string; available: number | null; locations?: { location: string; available: number }[] }[];
+  data: (Outlook & {
+    sku: string;
+    available: number | null;
+    locations?: { location: string; available: number }[];
+  })[];
 }
 
 export interface SkusRequest {
@@ -53,11 +58,12 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
       if (cart instanceof Refusal) return cart;
 
       const [inStock, promisable] = [new Map<string, number>(), new Map<string, number>()];
-      gather(demandOf(cart).keys(), (sku) => {
+      const demand = demandOf(cart);
+      gather(demand.keys(), (sku) => {
         const stock = books.stock(sku);
         const { available } = totalsOf(books, stock, terms);
         inStock.set(sku, available);
-        promisable.set(sku, stock.onSale ? available + backorderRoom(stock) : 0);
+        promisable.set(sku, stock.onSale ? available + backorderRoom(books, stock, terms) : 0);
       });
       for (const { sku } of cart) {
         if (!books.stock(sku).onSale) for (const supply of [inStock, promisable]) supply.set(sku, 0);
@@ -67,7 +73,8 @@ export function cartAvailability(request: AvailabilityRequest): Command<CartAvai
         const most = drawFrom(line, promisable);
         const available = Math.min(most, drawFrom(line, inStock));
         const backorderable = most - available;
-        return { sku: line.sku, requested: line.quantity, available, backorderable };
+        const outlook = outlookOf(books, line, terms, demand);
+        return { sku: line.sku, requested: line.quantity, available, backorderable, ...outlook };
       });
       const short = lines.some((line) => line.available + line.backorderable < line.requested);
       const overLimit =
@@ -106,7 +113,11 @@ export function skuAvailability({ sku: skus, location, byLocation }: SkusRequest
       const data: SkuAvailability['data'] = [];
       gather(skus, (sku) => {
         const stock = books.findStock(sku);
-        const figure = { sku, available: stock && availableOf(books, stock, terms) };
+        const available = stock && availableOf(books, stock, terms);
+        const { incoming, expectedOn } = stock
+          ? outlookOf(books, { sku, components: stock.item.components ?? undefined }, terms)
+          : NOTHING_DUE;
+        const figure = { sku, available, incoming, expectedOn };
         data.push(
           locations
             ? { ...figure, locations: stock ? availableByLocation(books, stock, locations) : [] }

@@ -6,6 +6,7 @@ import { type Command, Created } from '../command.js';
 import { dateOf, dayOf } from '../../dates.js';
 import { refuseLeased } from '../lease.js';
 import { addLot, notTracked, refuseOtherDate } from '../lots.js';
+import { reviewPresaleOf } from '../presale.js';
 import type { Lot, LotStatus } from '../records.js';
 import { invalidField, quoted, Refusal } from '../../refusal.js';
 import { settle } from '../shortfall.js';
@@ -118,5 +119,6 @@ export function changeLot(books: Books, stock: Stock, lot: Lot, edit: LotEdit): 
     announceExpiry(books, stock, balance);
   }
   settle(books, stock);
+  reviewPresaleOf(books, stock, lot);
   return lotView(lot);
 }

@@ -264,6 +264,7 @@ class Shipment {
       shortDated: 'has too little shelf life for this order',
       quarantined: lot && lot.status !== 'active' ? `is ${lot.status}` : 'is in quarantine',
       closed: 'is at a location that does not sell',
+      inTransit: 'is on its way; receive its transfer first',
       elsewhere: 'is at a location that this order excludes',
     }[reason ?? 'elsewhere'];
     const what = `${lot ? `Lot ${quoted(lot.code)} of ` : ''}${quoted(stock.sku)} at ${quoted(location.code)}`;

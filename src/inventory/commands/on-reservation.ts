@@ -3,7 +3,8 @@ import type { Command } from '../command.js';
 import { expireIfDue } from '../lifecycle.js';
 import type { Reservation } from '../records.js';
 import { Refusal } from '../../refusal.js';
-import { reservationView, type ReservationView } from '../reservation-view.js';
+import { datedView } from '../expected.js';
+import type { ReservationView } from '../reservation-view.js';
 
 export interface Target {
   id: string;
@@ -34,7 +35,7 @@ export function onReservation(
       const reservation = targeted(books, target);
       if (reservation instanceof Refusal) return reservation;
       expireIfDue(books, reservation);
-      return act(books, reservation) ?? reservationView(reservation, books.now);
+      return act(books, reservation) ?? datedView(books, reservation);
     },
   };
 }

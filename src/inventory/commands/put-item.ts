@@ -112,12 +112,13 @@ function refuseRestocking(books: Books, stock: Stock, edit: ItemEdit): Refusal |
   const { item } = stock;
   const retracked = edit.tracking !== undefined && edit.tracking !== item.tracking;
   if (!retracked && !(edit.components && !item.components)) return null;
-  if (totalsOf(books, stock, ANY_TERMS).onHand + item.shortfall + item.backordered === 0) return null;
+  if (totalsOf(books, stock, ANY_TERMS).onHand + item.shortfall + item.backordered + item.incoming === 0)
+    return null;
   requireNoOverdue(books, stock);
   const change = retracked ? 'change its tracking' : 'become a kit';
   return new Refusal(
     'invalid_state',
-    `${quoted(item.sku)} cannot ${change} while it has stock or open orders.`,
+    `${quoted(item.sku)} cannot ${change} while it has stock, open orders or units due.`,
   );
 }
 

@@ -1,6 +1,8 @@
 import type { Command } from '../command.js';
 import { Refusal } from '../../refusal.js';
-import { reservationView, type ReservationView } from '../reservation-view.js';
+import { datedView } from '../expected.js';
+import { gather } from '../reader.js';
+import type { ReservationView } from '../reservation-view.js';
 import { type Target, targeted } from './on-reservation.js';
 
 export function readReservation(target: Target): Command<ReservationView> {
@@ -11,7 +13,7 @@ export function readReservation(target: Target): Command<ReservationView> {
     isolated: true,
     decide(books) {
       const reservation = targeted(books, target);
-      return reservation instanceof Refusal ? reservation : reservationView(reservation, books.now);
+      return reservation instanceof Refusal ? reservation : datedView(books, reservation);
     },
   };
 }
@@ -22,6 +24,10 @@ export function readReservations(ids: string[]): Command<ReservationView[]> {
     lines: [],
     reservationIds: ids,
     isolated: true,
-    decide: (books) => ids.map((id) => reservationView(books.findReservation(id)!, books.now)),
+    decide(books) {
+      const views: ReservationView[] = [];
+      gather(ids, (id) => views.push(datedView(books, books.findReservation(id)!)));
+      return views;
+    },
   };
 }

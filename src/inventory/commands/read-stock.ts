@@ -2,6 +2,7 @@ import type { Books } from '../books.js';
 import { totalsOf } from '../totals.js';
 import type { Command } from '../command.js';
 import { dateOf } from '../../dates.js';
+import { dueGroupsOf, unitsIn } from '../due.js';
 import { gather, idsOf, type PickRank } from '../reader.js';
 import type { Balance } from '../records.js';
 import { freeOf, senderTerms, whyUnsellable } from '../sellable.js';
@@ -19,15 +20,19 @@ function figuresOf(books: Books, stock: Stock) {
   const terms = senderTerms(books);
   const { onHand, unavailable } = totalsOf(books, stock, terms);
   const { sku, safetyStock, shortfall, backordered } = stock.item;
+  const { expired, shortDated, quarantined, closed, inTransit } = unavailable;
+  const due = dueGroupsOf(books, stock).filter((it) => terms.allowed?.has(it.location.code) ?? true);
   return {
     sku,
     onHand,
     held: unavailable.held,
     committed: unavailable.committed,
-    unsellable: unavailable.expired + unavailable.shortDated + unavailable.quarantined + unavailable.closed,
+    unsellable: expired + shortDated + quarantined + closed + inTransit,
     safetyStock,
     shortfall,
     backordered,
+    incoming: unitsIn(due),
+    expectedOn: dateOf(due[0]?.expectedOn ?? null),
     available: availableOf(books, stock, terms),
     unavailable,
   };

@@ -4,9 +4,11 @@ import { balanceFor, byLocation, move, refuseOverfill } from '../balances.js';
 import type { Books } from '../books.js';
 import { allocate, allocationOf, deallocate, sum } from '../claims.js';
 import type { Command } from '../command.js';
+import { renameIncomingLot } from '../incoming.js';
 import { refuseLeased } from '../lease.js';
 import { addLot, refuseLotCode, refuseOtherDate } from '../lots.js';
 import { lapse } from '../overdue.js';
+import { reviewPresaleOf } from '../presale.js';
 import { holders } from '../queues.js';
 import { EVERYTHING, gather } from '../reader.js';
 import { type Balance, type Claim, type Lot, LOT_STATUSES, type LotStatus } from '../records.js';
@@ -51,10 +53,12 @@ export function renameLot(
       // Lots that were merged into it earlier go by its code too.
       for (const it of books.storedLotsLike(stock, code))
         if (it.code === code) books.journal.update(it, { code: to });
+      renameIncomingLot(books, stock, code, to);
       books.journal.append(books.renames, { sku, oldName: code, newName: to });
       if (target && isStricter(status, target.status))
         changeLot(books, stock, target, { status, note: note ?? undefined });
       settle(books, stock);
+      if (target) reviewPresaleOf(books, stock, target);
 
       // Goods that come later under the old code must not go on sale.
       const leftBehind = status === 'active' ? null : addLot(books, stock, code, expiresOn);

@@ -9,7 +9,8 @@ import { owedLines, refuseDeadline, refuseTakenReference, takeReference } from '
 import { type Labels, newReservation } from '../new-reservation.js';
 import type { Line, Terms } from '../records.js';
 import { invalidField, quoted, Refusal } from '../../refusal.js';
-import { reservationView, type ReservationView } from '../reservation-view.js';
+import { datedView } from '../expected.js';
+import type { ReservationView } from '../reservation-view.js';
 import { settleAll } from '../shortfall.js';
 
 export interface ReserveRequest extends TermsRequest, Labels {
@@ -71,7 +72,7 @@ export function reserve(request: ReserveRequest, defaultTtlSeconds: number): Com
       );
       if (allowShort) settleAll(books, reservation.skus, fallShort(books, reservation, short));
       else for (const { stock } of offers) announceLevel(books, stock);
-      return reservationView(reservation, books.now);
+      return datedView(books, reservation, !paid);
     },
   };
 }

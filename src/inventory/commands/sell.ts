@@ -8,6 +8,7 @@ import { cartOf, kitOf, partsOf } from '../cart.js';
 import { allocationFor, newClaim } from '../claims.js';
 import type { Command } from '../command.js';
 import { Corrections, isCountedSince } from '../corrections.js';
+import { receiveSold } from '../incoming.js';
 import { addLot, namedLot } from '../lots.js';
 import { type Labels, newReservation } from '../new-reservation.js';
 import type { Balance, Line, Location, Lot, Reservation } from '../records.js';
@@ -98,6 +99,7 @@ class Sale {
     const allocation = allocationFor(books, parcel.claims[0]!, balance);
     books.journal.update(allocation, { fulfilled: allocation.fulfilled + quantity });
     move(books, balance, 'fulfilled', { onHand: -quantity }, this.reservation.id, null, occurredAt);
+    if (balance.location.transit) receiveSold(books, stock, balance.lot!);
     this.sold.set(balance, (this.sold.get(balance) ?? 0) + quantity);
     return null;
   }

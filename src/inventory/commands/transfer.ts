@@ -5,7 +5,7 @@ import type { Books } from '../books.js';
 import type { Command } from '../command.js';
 import { namedLot, stockToAdjust } from '../lots.js';
 import { requireNoOverdue } from '../overdue.js';
-import type { Balance, Line } from '../records.js';
+import type { Balance, Cause, Line, Location } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
 import { relocate } from '../relocation.js';
 import { canKeep, freeOf, mayUse } from '../sellable.js';
@@ -41,33 +41,56 @@ export function transfer(request: TransferRequest, leaseToken?: string): Command
       books.readLots(request.lines);
 
       const cause = { id: books.newId(), reference: request.reference, note: request.note };
-      const changes: AdjustedLine[] = [];
-      for (const { sku, lot: code, quantity } of request.lines) {
-        const stock = stockToAdjust(books, sku, leaseToken);
-        if (stock instanceof Refusal) return stock;
-        const lot = namedLot(books, stock, code);
-        if (lot instanceof Refusal) return lot;
-        const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
-        const short = refuseShort(books, stock, source, quantity, request.moveOrders);
-        if (short) return short;
-        for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
-          const overfill = refuseOverfill(stock, balance, delta);
-          if (overfill) return overfill;
-          move(books, balance, 'transferred', { onHand: delta }, null, cause);
-          changes.push({ ...placeOf(balance), delta, onHand: balance.onHand });
-        }
-        takeOrdersAlong(books, source, target);
-        announceExpiry(books, stock, target);
-      }
-      books.emit('stock.adjusted', { ...cause, reason: 'transferred', lines: changes });
       const lines = request.lines.map(({ sku, lot = null, quantity }) => ({ sku, lot, quantity }));
-      settleAll(
-        books,
-        lines.map((line) => line.sku),
-      );
-      return { id: cause.id, from: from.code, to: to.code, lines };
+      const moves = lines.map((line) => ({ ...line, from, to }));
+      const options = { leaseToken, moveOrders: request.moveOrders ?? false };
+      return moveStock(books, moves, cause, options) ?? { id: cause.id, from: from.code, to: to.code, lines };
     },
   };
+}
+
+export interface Move extends Line {
+  lot?: string | null;
+  from: Location;
+  to: Location;
+}
+
+interface MoveOptions {
+  leaseToken: string | undefined;
+  /** Left out where the request has no such field. */
+  moveOrders?: boolean;
+}
+
+export function moveStock(
+  books: Books,
+  moves: Move[],
+  cause: Cause,
+  { leaseToken, moveOrders }: MoveOptions,
+): Refusal | null {
+  const changes: AdjustedLine[] = [];
+  for (const { sku, lot: code, quantity, from, to } of moves) {
+    const stock = stockToAdjust(books, sku, leaseToken);
+    if (stock instanceof Refusal) return stock;
+    const lot = namedLot(books, stock, code);
+    if (lot instanceof Refusal) return lot;
+    const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
+    const short = refuseShort(books, stock, source, quantity, moveOrders);
+    if (short) return short;
+    for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
+      const overfill = refuseOverfill(stock, balance, delta);
+      if (overfill) return overfill;
+      move(books, balance, 'transferred', { onHand: delta }, null, cause);
+      changes.push({ ...placeOf(balance), delta, onHand: balance.onHand });
+    }
+    takeOrdersAlong(books, source, target);
+    announceExpiry(books, stock, target);
+  }
+  books.emit('stock.adjusted', { ...cause, reason: 'transferred', lines: changes });
+  settleAll(
+    books,
+    moves.map((it) => it.sku),
+  );
+  return null;
 }
 
 function refuseShort(
@@ -75,7 +98,7 @@ function refuseShort(
   stock: Stock,
   source: Balance,
   requested: number,
-  moveOrders = false,
+  moveOrders: boolean | undefined,
 ): Refusal | null {
   const available = moveOrders ? source.onHand : freeOf(source);
   if (available >= requested) return null;
@@ -89,7 +112,9 @@ function refuseShort(
     ...(moveOrders && { takesAllocated: true }),
   });
   const remedy =
-    source.onHand >= requested ? ' To move units that orders hold, send "moveOrders": true.' : '';
+    moveOrders === false && source.onHand >= requested
+      ? ' To move units that orders hold, send "moveOrders": true.'
+      : '';
   return new Refusal(code, detail + remedy, facts);
 }
 

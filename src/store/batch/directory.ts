@@ -4,7 +4,14 @@ import { dayOf } from './rows.js';
 
 export type DirectoryRow = [
   version: string,
-  locations: [id: number, code: string, sellable: boolean, onlyWhenNamed: boolean, today: number][],
+  locations: [
+    id: number,
+    code: string,
+    sellable: boolean,
+    onlyWhenNamed: boolean,
+    transit: boolean,
+    today: number,
+  ][],
   clients: [id: number, name: string, locationIds: number[] | null, maxHoldSeconds: number | null][],
 ];
 
@@ -14,7 +21,7 @@ const VERSION = `concat(revision, ' ', floor(date_part('epoch', now) / 900))`;
 /** SQL: a `DirectoryRow` as of `now`, or null if `known` is still its version. */
 export const directoryUnless = (known: string): string => `(
   SELECT json_build_array(${VERSION},
-    (SELECT json_agg(json_build_array(id, code, sellable, only_when_named, ${dayOf(today('now'))}) ORDER BY priority, code)
+    (SELECT json_agg(json_build_array(id, code, sellable, only_when_named, transit, ${dayOf(today('now'))}) ORDER BY priority, code)
      FROM stockhold.locations place),
     (SELECT json_agg(json_build_array(id, name, location_ids, max_hold_seconds)) FROM stockhold.clients))
   FROM stockhold.directory WHERE singleton AND ${VERSION} <> ${known})`;
@@ -33,8 +40,8 @@ export class Directory {
 
   constructor([version, locations, clients]: DirectoryRow) {
     this.version = version;
-    for (const [rank, [id, code, sellable, onlyWhenNamed, today]] of locations.entries()) {
-      const location = { id, code, rank, sellable, onlyWhenNamed, today };
+    for (const [rank, [id, code, sellable, onlyWhenNamed, transit, today]] of locations.entries()) {
+      const location = { id, code, rank, sellable, onlyWhenNamed, transit, today };
       this.locations.set(code, location);
       this.locationsById.set(id, location);
     }

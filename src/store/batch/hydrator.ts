@@ -14,6 +14,7 @@ import { Stock } from '../../inventory/stock.js';
 import type { StoredLine, StoredRecipe } from '../entities.js';
 import type { Directory } from './directory.js';
 import { instantIn } from './ids.js';
+import { IncomingHydrator } from './incoming-rows.js';
 import type { AllocationRow, BalanceRow, LotRow, OrderRow, ReservationRow } from './rows.js';
 
 /** What the batch began with has changed under it. It starts again, and will see the change. */
@@ -21,6 +22,7 @@ export class Outdated extends Error {}
 
 /** Turns rows into records in the books, each once however often it is read. */
 export class Hydrator {
+  readonly incoming = new IncomingHydrator(this);
   private readonly stocks = new Map<number, Stock>();
   private readonly lots = new Map<string, Lot>();
   private readonly orders = new Map<string, Order>();

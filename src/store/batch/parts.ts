@@ -1,5 +1,6 @@
 import { gtinsOf } from '../../inventory/barcodes.js';
 import { isPaid, missingOf } from '../../inventory/claims.js';
+import { dueOf } from '../../inventory/due.js';
 import { lookAlikeKey } from '../../inventory/look-alike.js';
 import type {
   Allocation,
@@ -8,6 +9,8 @@ import type {
   Claim,
   Counters,
   DomainEvent,
+  Incoming,
+  IncomingLine,
   Item,
   Lot,
   Movement,
@@ -21,6 +24,8 @@ import {
   CauseEntity,
   EventEntity,
   IdempotencyEntity,
+  IncomingEntity,
+  IncomingLineEntity,
   ItemEntity,
   LotEntity,
   MovementEntity,
@@ -136,6 +141,22 @@ const missing: Sources<AllocationEntity, Claim> = {
 };
 export const NEW_CLAIMS = insert(AllocationEntity, missing);
 export const CLAIMS = update(AllocationEntity, missing);
+
+const incoming: Sources<IncomingEntity, Incoming> = {
+  clientId,
+  fromId: (it) => it.from?.id,
+  toId: (it) => it.to.id,
+};
+export const NEW_INCOMING = insert(IncomingEntity, incoming);
+export const INCOMING = update(IncomingEntity, incoming);
+
+const line: Sources<IncomingLineEntity, IncomingLine> = {
+  incomingId: (it) => it.incoming.id,
+  itemId,
+  due: dueOf,
+};
+export const NEW_INCOMING_LINES = insert(IncomingLineEntity, line);
+export const INCOMING_LINES = update(IncomingLineEntity, line);
 
 export const CAUSES = insert<CauseEntity, Cause>(CauseEntity, {
   id: (it, context) => context.causeIds.get(it),

@@ -15,6 +15,7 @@ import {
 } from '../predicates.js';
 import { type ArrayType, encode, type Scalar, tableOf } from './arrays.js';
 import type { Hydrator } from './hydrator.js';
+import * as incoming from './incoming-rows.js';
 import { bought, SHIPMENTS } from './order-reads.sql.js';
 import {
   type AllocationRow,
@@ -235,6 +236,12 @@ export const READS: { [K in ReadKind]: Read<K> } = {
     ),
     edgeOf,
   ),
+
+  queue: read<'queue'>({ sku: 'item' }, incoming.queue(NOW), incoming.queueIn),
+  incoming: read<'incoming'>({ id: 'text' }, incoming.WHOLE, incoming.wholeIn),
+  due: read<'due'>({ sku: 'item' }, incoming.DUE, incoming.dueGroupsIn),
+  dueLines: read<'dueLines'>({ sku: 'item' }, incoming.DUE_LINES, incoming.linesIn),
+  linesOfLot: read<'linesOfLot'>({ sku: 'item', lot: 'text' }, incoming.LINES_OF_LOT, incoming.linesIn),
 
   movedSince: read<'movedSince'>(
     { sku: 'item', location: 'location', lot: 'integer', asOf: 'float8' },

@@ -8,6 +8,8 @@ const TABLES = {
   reservation: 'reservations',
   claim: 'allocations',
   allocation: 'allocations',
+  incoming: 'incoming',
+  line: 'incoming_lines',
 } satisfies Record<StoredRecord['kind'], string>;
 
 /** A stored row's table and address, as in `balances(0,1)`. */

@@ -48,11 +48,13 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
     reservation: none(),
     claim: none(),
     allocation: none(),
+    incoming: none(),
+    line: none(),
   };
   for (const record of books.journal.changed()) {
     (changes[record.kind][record.row === null ? 'fresh' : 'stored'] as StoredRecord[]).push(record);
   }
-  const { item, lot, balance, reservation, claim, allocation } = changes;
+  const { item, lot, balance, reservation, claim, allocation, incoming, line } = changes;
   return [
     share(parts.ITEMS, item.stored),
     share(
@@ -75,6 +77,10 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
     share(parts.NEW_ALLOCATIONS, allocation.fresh),
     share(parts.CLAIMS, claim.stored),
     share(parts.NEW_CLAIMS, claim.fresh),
+    share(parts.INCOMING, incoming.stored),
+    share(parts.NEW_INCOMING, incoming.fresh),
+    share(parts.INCOMING_LINES, line.stored),
+    share(parts.NEW_INCOMING_LINES, line.fresh),
     share(parts.CAUSES, [...causeIds.keys()]),
     share(parts.MOVEMENTS, books.movements),
     share(parts.RENAMES, books.renames),

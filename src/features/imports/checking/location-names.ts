@@ -51,7 +51,8 @@ export class LocationNames {
   }
 
   codes(): string[] {
-    return [...new Set([this.fallback.code, ...this.byCode.keys().take(OFFERED)])];
+    const offered = this.byCode.values().filter((place) => !place.transit);
+    return [...new Set([this.fallback, ...offered.take(OFFERED)])].map((place) => place.code);
   }
 
   understood(): ImportLocationDto[] {

@@ -87,6 +87,14 @@ export async function stage(check: Check, file: StockRows, names: LocationNames)
   return rows;
 }
 
+/** An export lists what is in transit, but only its transfers change that. */
+function passOver(entry: Staged, { notes }: Batch): void {
+  const { row, sku } = entry;
+  Object.assign(entry, { quantity: null, status: null });
+  const message = `Skipped: these units of ${quoted(sku)} are in transit. Receive or cancel their transfer.`;
+  notes.push({ code: 'in_transit', row, column: null, value: sku, message });
+}
+
 /** Settles what depends on a row's location: its code, its time zone, and whether it sells. */
 class Placing {
   private weighed = 0;
@@ -103,7 +111,8 @@ class Placing {
     const place = isActive && !entry.invalid ? this.locate(entry, batch) : this.names.find(entry.location);
     const staged = Object.assign(entry, { location: place?.code ?? '', weight: 0 });
     if (isActive && !place) staged.invalid = true;
-    if (isActive && !staged.invalid && this.weighed !== row) [staged.weight, this.weighed] = [1, row];
+    if (place?.transit) passOver(staged, batch);
+    else if (isActive && !staged.invalid && this.weighed !== row) [staged.weight, this.weighed] = [1, row];
     if (asOf && !HAS_OFFSET.test(asOf)) staged.asOf = `${asOf.replace('T', ' ')} ${place?.timeZone ?? 'UTC'}`;
     if (status === 'unavailable' || lot === '') {
       if (status && status !== 'active' && place?.sellable && !staged.invalid)
