@@ -11,6 +11,7 @@ const SECTIONS = [
   'checkout',
   'flows',
   'lots',
+  'shop',
   'events',
   'overload',
   'neighbours',

@@ -30,6 +30,7 @@ export interface MovementRow {
   reference: string | null;
   note: string | null;
   orderReference: string | null;
+  occurredAt: string | null;
 }
 
 type LedgerPage = [database: EntityManager, filters: LedgerFilters, before: number, count: number];
@@ -107,7 +108,8 @@ async function read<Row>(select: string, ...[database, filters, before, count]: 
        SELECT m.id, m.at, m.kind, ${skuOf('m.item_id')} AS sku, place.code AS location, ${lotOf('m', 'code')} AS lot,
          coalesce(m.on_hand, 0) AS delta, coalesce(m.held, 0) AS "heldDelta", coalesce(m.committed, 0) AS "committedDelta",
          c.name AS client, m.reservation_id AS "reservationId", cause.source_id AS "causeId", cause.reason,
-         coalesce(cause.reference, r.reference) AS reference, cause.note, r.reference AS "orderReference"
+         coalesce(cause.reference, r.reference) AS reference, cause.note, r.reference AS "orderReference",
+         ${instant('m.occurred_at')} AS "occurredAt"
        FROM (SELECT * FROM (${choose(filters, numbers, parameters, before, count)}) chosen ORDER BY id DESC LIMIT ${count}) m
        JOIN stockhold.locations place ON place.id = m.location_id JOIN stockhold.clients c ON c.id = m.client_id
        LEFT JOIN stockhold.causes cause ON cause.id = m.cause_id LEFT JOIN stockhold.reservations r ON r.id = m.reservation_id
@@ -135,6 +137,7 @@ export const LEDGER_COLUMNS: Columns = {
   reference: userText('reference'),
   note: userText('note'),
   order_reference: userText('"orderReference"'),
+  occurred_at: '"occurredAt"',
 };
 
 export const findMovementLines = (...page: LedgerPage): Promise<{ id: number; line: string }[]> =>

@@ -1,3 +1,4 @@
+import { times } from '../api/fixtures.js';
 import { TestDatabase } from '../support/database.js';
 import { eventually, spawnService } from '../support/service.js';
 
@@ -51,4 +52,12 @@ export async function overlap<A, B>(db: TestDatabase, first: () => Promise<A>, s
   await gate.waiting(2);
   await gate.open();
   return Promise.all([earlier, later]);
+}
+
+export async function inParallel<T, R>(inputs: T[], work: (input: T, index: number) => Promise<R>) {
+  const [entries, results] = [inputs.entries(), [] as R[]];
+  await times(32, async () => {
+    for (const [index, input] of entries) results[index] = await work(input, index);
+  });
+  return results;
 }

@@ -16,17 +16,29 @@ async function seededInvoices(): Promise<Invoice[]> {
   return [await fc.sample(line, { seed, numRuns: 675 }), ...baskets];
 }
 
-/** The sales in ORDERS_FILE, a CSV laid out like UCI's Online Retail, or else seeded ones. */
-export async function invoices(file = process.env.ORDERS_FILE): Promise<Invoice[]> {
-  if (!file) return seededInvoices();
-  const byNumber = new Map<string, Invoice>();
-  const { data } = Papa.parse<any>(readFileSync(file, 'utf8'), { header: true, skipEmptyLines: true });
-  for (const { InvoiceNo, StockCode, Quantity } of data) {
-    if (InvoiceNo.startsWith('C') || Number(Quantity) <= 0) continue;
-    if (!byNumber.has(InvoiceNo)) byNumber.set(InvoiceNo, []);
-    byNumber.get(InvoiceNo).push({ sku: StockCode, quantity: Number(Quantity) });
+export interface Trade {
+  sales: Invoice[];
+  /** Lines that were cancelled, each with the number of sales that came before it. */
+  cancelled: (Invoice[number] & { after: number })[];
+}
+
+/** That of ORDERS_FILE, a CSV laid out like UCI's Online Retail, or else a seeded one. */
+export async function trade(file = process.env.ORDERS_FILE): Promise<Trade> {
+  if (!file) {
+    const sales = await seededInvoices();
+    const cancelled = sales.flatMap((lines, at) =>
+      (at % 3 ? lines.slice(0, at % 2) : lines).map((line) => ({ ...line, after: at + 1 })),
+    );
+    return { sales, cancelled: cancelled.slice(600, 1_000) };
   }
-  return [...byNumber.values()];
+  const [byNumber, cancelled] = [new Map<string, Invoice>(), []];
+  const { data } = Papa.parse<any>(readFileSync(file, 'utf8'), { header: true, skipEmptyLines: true });
+  for (const { InvoiceNo, StockCode: sku, Quantity } of data) {
+    const quantity = Number(Quantity);
+    if (InvoiceNo.startsWith('C')) cancelled.push({ sku, quantity: -quantity, after: byNumber.size });
+    else if (quantity > 0) byNumber.getOrInsert(InvoiceNo, []).push({ sku, quantity });
+  }
+  return { sales: [...byNumber.values()], cancelled };
 }
 
 export function unitsBySku(lines: Invoice) {

@@ -2,8 +2,8 @@ import { tally, times, verdict, verdictOf } from '../api/fixtures.js';
 import { Api, linesOf, ok } from '../support/api.js';
 import { eventually } from '../support/service.js';
 import { DROP_OVERSALE_GUARDS, ITEM_LOCKS } from '../support/tables.js';
-import { closeGate, type Pair, twoProcesses } from './fixtures.js';
-import { invoices, unitsBySku } from './invoices.js';
+import { closeGate, inParallel, type Pair, twoProcesses } from './fixtures.js';
+import { trade, unitsBySku } from './invoices.js';
 
 let pair: Pair;
 let one: Api, two: Api;
@@ -26,14 +26,6 @@ async function flashSale({ apis, db }: Pair, units: number, buyers: number) {
   const rest = times(buyers - 2, buy);
   await gate.open();
   return tally([...(await first), ...(await rest)]);
-}
-
-async function inParallel<T, R>(inputs: T[], work: (input: T, index: number) => Promise<R>) {
-  const [entries, results] = [inputs.entries(), [] as R[]];
-  await times(32, async () => {
-    for (const [index, input] of entries) results[index] = await work(input, index);
-  });
-  return results;
 }
 
 test.each([
@@ -59,7 +51,7 @@ test("the same sale oversells without the lock and the database's own guards", a
 });
 
 test('invoices replayed in parallel against short stock leave every balance exact', async () => {
-  const all = await invoices();
+  const all = (await trade()).sales;
   const demand = [...unitsBySku(all.flat())];
   const stock = new Map(demand.map(([sku, units]) => [sku, Math.ceil(units * 0.7)]));
   await inParallel(demand, ([sku], index) => either(index).item(sku));

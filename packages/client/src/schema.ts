@@ -1210,7 +1210,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * The item, lot and expiry date that a barcode stands for
+         * The item, lot and expiry date that a barcode stands for, and whether it may be sold
          * @description Scopes: read, till, shop, warehouse, admin.
          */
         get: operations["scan"];
@@ -1784,6 +1784,11 @@ export interface components {
             reference: string | null;
             note: string | null;
             orderReference: string | null;
+            /**
+             * Format: date-time
+             * @description When the goods left, for a sale that said so.
+             */
+            occurredAt: string | null;
         };
         SummaryChanges: {
             received: number;
@@ -2496,6 +2501,16 @@ export interface components {
             expiresOn: string | null;
             /** @description Units in the pack: the barcode's count, or 1. */
             quantity: number;
+            /**
+             * @description The lot's, if it is known.
+             * @enum {string|null}
+             */
+            status: "active" | "quarantined" | "recalled" | null;
+            /**
+             * @description Why a till should not hand the pack over. A recalled lot is `quarantined` here.
+             * @enum {string|null}
+             */
+            unsellableBecause: "expired" | "quarantined" | "shortDated" | "unknownLot" | "offSale" | null;
         };
         ItemName: {
             sku: string;
@@ -5558,6 +5573,8 @@ export interface operations {
                  * @example MUG
                  */
                 code: string;
+                /** @description Whose day judges expiry; `main` unless given. */
+                location?: string;
             };
             header?: never;
             path?: never;
@@ -5859,7 +5876,7 @@ export interface Methods {
     signOut: (options?: CallOptions) => Promise<Result<undefined>>;
     /** Holds, payments and expiries over time, and what needs attention. Scopes: read, warehouse, admin. */
     getOverview: (query?: operations['getOverview']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Overview']>>;
-    /** The item, lot and expiry date that a barcode stands for. Scopes: read, till, shop, warehouse, admin. */
+    /** The item, lot and expiry date that a barcode stands for, and whether it may be sold. Scopes: read, till, shop, warehouse, admin. */
     scan: (query: operations['scan']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Scan']>>;
     /** The names of up to 500 items. Scopes: read, warehouse, admin. */
     nameItems: (query: operations['nameItems']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['ItemNames']>>;

@@ -1,5 +1,5 @@
 import { Controller, Get, Query } from '@nestjs/common';
-import { Route } from '../../platform/http/route.js';
+import { type Caller, CurrentCaller, Route } from '../../platform/http/route.js';
 import { SkusQuery } from '../reservations/requests.dto.js';
 import { ItemNamesDto, ScanDto, ScanQuery } from './lookup.dto.js';
 import { LookupService } from './lookup.service.js';
@@ -11,13 +11,13 @@ export class LookupController {
   @Get('scan')
   @Route({
     id: 'scan',
-    summary: 'The item, lot and expiry date that a barcode stands for',
+    summary: 'The item, lot and expiry date that a barcode stands for, and whether it may be sold',
     scopes: ['read', 'till', 'shop'],
     query: ScanQuery,
     returns: ScanDto,
   })
-  scan(@Query() query: ScanQuery) {
-    return this.lookup.scan(query.code);
+  scan(@Query() query: ScanQuery, @CurrentCaller() caller: Caller) {
+    return this.lookup.scan(query, caller);
   }
 
   @Get('item-names')

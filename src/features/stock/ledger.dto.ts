@@ -55,6 +55,7 @@ export class MovementDto {
   @Nullable() @Str() @About("Its own, such as a parcel's, or else its order's.") reference!: string | null;
   @Nullable() @Str() note!: string | null;
   @Nullable() @Str() orderReference!: string | null;
+  @Nullable() @Instant() @About('When the goods left, for a sale that said so.') occurredAt!: string | null;
 }
 
 export class SummaryChangesDto implements Record<Change, number> {

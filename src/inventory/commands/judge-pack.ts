@@ -1,9 +1,56 @@
-import { type Location, type Lot, QUARANTINE_LOCATION } from '../records.js';
+import { dayOf } from '../../dates.js';
+import { Refusal } from '../../refusal.js';
+import type { Command } from '../command.js';
+import { type Location, type Lot, type LotStatus, MAIN_LOCATION, QUARANTINE_LOCATION } from '../records.js';
 import { whyUnsellable } from '../sellable.js';
 import type { Stock } from '../stock.js';
 
 /** Of a lot that is in a customer's hand. A shop that takes no orders may still sell over the counter. */
-export function whyNotToSell({ item }: Stock, lot: Lot, at: Location, daysAgo = 0) {
+export function whyNotToSell(
+  { item }: Stock,
+  lot: Pick<Lot, 'status' | 'expiresOn'>,
+  at: Location,
+  daysAgo = 0,
+) {
   const location = { ...at, sellable: at.code !== QUARANTINE_LOCATION, today: at.today - daysAgo };
-  return whyUnsellable({ location, lot }, item.minShelfLifeDays);
+  const reason = whyUnsellable({ location, lot }, item.minShelfLifeDays);
+  return reason as Exclude<typeof reason, 'closed' | 'inTransit'>;
+}
+
+export const OBJECTIONS = ['expired', 'quarantined', 'shortDated', 'unknownLot', 'offSale'] as const;
+
+export interface Verdict {
+  status: LotStatus | null;
+  unsellableBecause: (typeof OBJECTIONS)[number] | null;
+}
+
+interface Scanned {
+  sku: string;
+  lot: string | null;
+  expiresOn: string | null;
+}
+
+/** Tells a till beforehand what a sale, which is never refused, would have to announce. */
+export function judgePack(pack: Scanned, code: string | undefined): Command<Verdict> {
+  return {
+    lane: 'read',
+    lines: [{ sku: pack.sku }],
+    isolated: true,
+    decide(books) {
+      const stock = books.namedStock(pack.sku);
+      if (stock instanceof Refusal) return stock;
+      const at = code === undefined ? books.locations.get(MAIN_LOCATION)! : books.namedLocation(code);
+      if (at instanceof Refusal) return at;
+      const parts = stock.item.components?.map((part) => books.stock(part.sku)) ?? [];
+      const offSale = [stock, ...parts].every((it) => it.onSale) ? null : 'offSale';
+      if (!stock.tracked || !pack.lot) return { status: null, unsellableBecause: offSale };
+
+      const known = books.findLot(stock, pack.lot);
+      const lot = known ?? { status: 'active', expiresOn: pack.expiresOn ? dayOf(pack.expiresOn) : null };
+      return {
+        status: known?.status ?? null,
+        unsellableBecause: whyNotToSell(stock, lot, at) ?? (known ? offSale : 'unknownLot'),
+      };
+    },
+  };
 }
