@@ -31,7 +31,7 @@ const STATEMENTS = [
      FOR EACH STATEMENT EXECUTE FUNCTION stockhold.revise_new_items()`,
   `CREATE TRIGGER added AFTER INSERT ON stockhold.clients FOR EACH ROW
      WHEN (NEW.location_ids IS NOT NULL) EXECUTE FUNCTION stockhold.revise_clients()`,
-  revisedBy('items', ['sku', 'safety_stock', 'min_shelf_life_days', 'components', 'status']),
+  revisedBy('items', ['sku', 'safety_stock', 'min_shelf_life_days', 'components', 'status', 'unsettled']),
   revisedBy('locations', ['sellable', 'time_zone', 'only_when_named']),
   revisedBy('clients', ['location_ids']),
   `CREATE INDEX items_by_part ON stockhold.items USING gin (jsonb_path_query_array(components, '$[*][0]') jsonb_path_ops)

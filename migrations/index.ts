@@ -11,6 +11,7 @@ import { Customers1799020800040 } from './1799020800040-customers.js';
 import { Reports1799020800042 } from './1799020800042-reports.js';
 import { Incoming1799020800043 } from './1799020800043-incoming.js';
 import { Fence1799020800044 } from './1799020800044-fence.js';
+import { Totals1799020800045 } from './1799020800045-totals.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -26,4 +27,5 @@ export const MIGRATIONS = [
   Reports1799020800042,
   Incoming1799020800043,
   Fence1799020800044,
+  Totals1799020800045,
 ];

@@ -20,12 +20,14 @@ export const LIMITS = {
   /** How far a till's clock may run ahead. Counts go by it, so one that is further out has to be told. */
   clockLeadSeconds: 30,
   shelfLifeDays: 36_500,
-  /** Every batch reads every location. */
+  /** Each process keeps them all in memory, and a refusal accounts for them all. */
   locations: 1_000,
   kitComponents: 100,
   componentQuantity: 100_000,
   /** A cart's kits count once for each component. */
   expandedLines: 20_000,
+  /** Orders that one request moves or covers before it answers. More follow in steps, so that no lock is held long. */
+  ordersSettled: 1_000,
   availabilitySkus: 500,
   /** SKUs times locations, in one answer. */
   availabilityFigures: 10_000,

@@ -218,10 +218,6 @@ export const INDEXES = {
 
   balances: `
     ALTER TABLE stockhold.balances ADD PRIMARY KEY (item_id, lot_number, location_id);
-    CREATE INDEX balances_to_pick ON stockhold.balances (item_id, location_id, expires_on, lot_number)
-      WHERE lot_state IN ('free', 'mixed');
-    CREATE INDEX balances_allocated ON stockhold.balances (item_id, location_id, expires_on)
-      WHERE lot_state IN ('mixed', 'taken');
     CREATE INDEX balances_stocked ON stockhold.balances (item_id, expires_on, lot_number) WHERE lot_state IS NOT NULL`,
 
   reservations: `
@@ -239,8 +235,6 @@ export const INDEXES = {
   allocations: `
     CREATE INDEX allocations_by_item ON stockhold.allocations (item_id, open_until, reservation_id);
     ALTER TABLE stockhold.allocations REPLICA IDENTITY FULL;
-    CREATE INDEX allocations_waiting ON stockhold.allocations ((item_id + 0), (open_until <> 'infinity'), reservation_id)
-      WHERE location_id = 0 AND open_until > '-infinity';
     CREATE INDEX allocations_by_lot ON stockhold.allocations ((item_id + 0), lot_number, reservation_id)
       WHERE lot_number > 0;
     CREATE INDEX allocations_by_kit ON stockhold.allocations (kit_id, reservation_id) WHERE kit_id IS NOT NULL;

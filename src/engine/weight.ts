@@ -87,6 +87,7 @@ export class Scales {
 
   estimate(command: Command<unknown>): number {
     const { lines, reservationIds } = command;
+    if (command.weight) return command.weight;
     let weight = reservationIds?.length ?? 0;
     if (this.shapes.size === 0) return Math.max(1, weight + lines.length);
     for (const { sku, quantity } of lines)

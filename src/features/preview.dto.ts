@@ -29,3 +29,6 @@ export class PreviewDto implements Preview {
 
   @Flag() @About('False if the change reaches more orders than a dry run follows.') complete!: boolean;
 }
+
+export const REMAINING =
+  'After a large change, which is already in force: the orders that are still to be moved.';

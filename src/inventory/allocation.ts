@@ -15,6 +15,7 @@ import type {
 } from './records.js';
 import { quoted } from '../refusal.js';
 import { availableUpTo, freeUpTo, locationsFor, pick, spareOf } from './sellable.js';
+import { readShelves, shelfAt } from './shelves.js';
 import type { Stock } from './stock.js';
 
 /** What one stocked item can give a cart. */
@@ -89,12 +90,20 @@ export function trimmed(lines: readonly ReservationLine[], offers: Offer[]): Res
 function sourcesOf(books: Books, offers: Offer[], terms: Terms): Location[] {
   const locations = locationsFor(books, terms);
   if (locations.length < 2) return locations;
-  const whole = locations.find((location) =>
-    offers.every(
-      ({ stock, inStock, spare }) =>
-        pick(books, stock, terms, [location], inStock, undefined, spare) === inStock,
-    ),
-  );
+  const whole = locations.find((location, at) => {
+    let unread = false;
+    for (const { stock, inStock, spare } of offers) {
+      if (inStock === 0) continue;
+      if (!shelfAt(stock, location)) unread = true;
+      else if (pick(books, stock, terms, [location], inStock, undefined, spare) < inStock) return false;
+    }
+    if (unread) {
+      gather(offers, ({ stock }) => {
+        readShelves(books, stock, locations.slice(at));
+      });
+    }
+    return true;
+  });
   return whole ? [whole] : locations;
 }
 

@@ -2,6 +2,7 @@ import { LIMITS } from '../limits.js';
 import type { Books } from './books.js';
 import type { Balance, Cause, Counters, Location, Lot, MovementKind } from './records.js';
 import { quoted, Refusal } from '../refusal.js';
+import { readUntrackedAt } from './shelves.js';
 import type { Stock } from './stock.js';
 
 const EMPTY = { onHand: 0, held: 0, committed: 0, countedAt: null, movedAt: null };
@@ -24,8 +25,15 @@ export function describe(balance: Balance): string {
 }
 
 /** A lot must come from `findLot`, so that all its balances are known. */
+export function findBalance(books: Books, stock: Stock, code: string, lot: Lot | null): Balance | undefined {
+  const location = books.locations.get(code);
+  if (location && !lot && !stock.tracked) readUntrackedAt(books, stock, location);
+  return stock.balanceAt(code, lot);
+}
+
+/** An empty one if there is none yet. */
 export function balanceFor(books: Books, stock: Stock, location: Location, lot: Lot | null): Balance {
-  const known = stock.balanceAt(location.code, lot);
+  const known = findBalance(books, stock, location.code, lot);
   if (known) return known;
   const balance: Balance = {
     kind: 'balance',

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.js';
 import { Journal } from './journal.js';
 import { lookAlikeKey } from './look-alike.js';
 import { gather, Reader } from './reader.js';
@@ -56,6 +57,10 @@ export class Books {
   client = SYSTEM;
   /** That of their key, if they have one. */
   scope: string | undefined;
+  /** The items that it can read or change. */
+  involved: readonly Stock[] = [];
+  /** How many more orders it may move or cover. The rest are left to later steps. */
+  room: number = LIMITS.ordersSettled;
 
   constructor(
     readonly now: number,

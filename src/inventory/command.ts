@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.js';
 import type { Books } from './books.js';
 import { refuseChangeElsewhere } from './channels.js';
 import { findIncoming } from './incoming.js';
@@ -5,7 +6,7 @@ import { lapse } from './overdue.js';
 import { gather, MISSING } from './reader.js';
 import type { Line } from './records.js';
 import { Refusal } from '../refusal.js';
-import { readLotsToSettle, settle } from './shortfall.js';
+import { readLotsToSettle, settle, settleOrder } from './shortfall.js';
 import type { Stock } from './stock.js';
 
 /** One request to the rules. `decide` may be run several times, so it changes nothing but the books. */
@@ -25,6 +26,8 @@ export interface Command<Result> {
   isolated?: true;
   /** Has a batch to itself, since it changes the names by which others would find their records. */
   alone?: true;
+  /** The rows that it will touch, where its lines do not show that. */
+  weight?: number;
   decide(books: Books): Result | Created<Result> | Refusal;
 }
 
@@ -67,11 +70,18 @@ export function decide<Result>(books: Books, command: Command<Result>, client: s
   let mark = books.journal.mark;
   try {
     const stocks = stocksOf(books, command);
+    books.involved = stocks;
+    books.room = LIMITS.ordersSettled;
     if (!command.isolated) {
       books.asSystem(() => {
         gather(stocks, (stock) => {
           bringUpToDate(books, stock);
         });
+        if (!command.reservationIds || !stocks.some((it) => it.item.unsettled)) return;
+        for (const id of command.reservationIds) {
+          const reservation = books.findReservation(id);
+          if (reservation) settleOrder(books, reservation);
+        }
       });
     }
     mark = books.journal.mark;

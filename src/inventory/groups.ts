@@ -1,5 +1,6 @@
 import type { Books } from './books.js';
 import type { TotalsGroup } from './reader.js';
+import { readUntracked } from './shelves.js';
 import type { Stock } from './stock.js';
 
 /**
@@ -7,6 +8,7 @@ import type { Stock } from './stock.js';
  * of a record for each of its lots. Some are negative.
  */
 export function groupsOf(books: Books, stock: Stock): TotalsGroup[] {
+  if (!stock.tracked) readUntracked(books, stock);
   if (!stock.tracked || stock.item.row === null) return stock.balances;
   const groups = [...books.reader.get('totals', { sku: stock.sku })];
   for (const balance of stock.balances) {

@@ -51,7 +51,7 @@ export function reviewPresale(books: Books, stock: Stock): void {
   const { item, sku } = stock;
   if (item.backordered <= item.backorderLimit) return;
   lapse(books, stock, 'all');
-  const claims = [...waiting(books, stock)];
+  const claims = [...waiting(books, stock, books.reader.get('queues', { sku }))];
   const offered = dueGroupsOf(books, stock).filter((group) => group.presell);
   const choices = choicesOf(stock, claims, lessSafetyStock(books, stock, offered));
   // Free units that are still to be handed out will cover some.

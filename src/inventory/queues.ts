@@ -1,7 +1,7 @@
 import type { Books } from './books.js';
 import { allocatedOf, isOverdue, isPaid, missingOf } from './claims.js';
-import type { Ask, OrderRank } from './reader.js';
-import type { Balance, Claim } from './records.js';
+import { type Ask, idsOf, type OrderRank, type Queue } from './reader.js';
+import type { Balance, Claim, Location } from './records.js';
 import type { Stock } from './stock.js';
 
 const FIRST_CLAIMS = 64;
@@ -33,10 +33,12 @@ function* walk<K extends 'holders' | 'unpaid' | 'waiting'>(
   if (edge) books.reader.deepen(kind, ask);
 }
 
-/** Who is served first when units become free. */
-export function waiting(books: Books, { sku, claims }: Stock): Generator<Claim> {
-  const loaded = claims.filter((claim) => missingOf(claim) > 0);
-  return walk(books, 'waiting', { sku, limit: FIRST_CLAIMS }, loaded);
+/** Who is served first when units become free. Of the stored claims, only those in the queues are sure to be among them. */
+export function waiting(books: Books, { sku, claims }: Stock, queues: Queue[]): Iterable<Claim> {
+  const loaded = claims.filter((claim) => missingOf(claim) > 0 && !isOverdue(claim.order, books.now));
+  if (queues.length === 0) return loaded.sort(seniorFirst);
+  const ask = { sku, queues: `{${queues.map((it) => it.id).join()}}`, limit: FIRST_CLAIMS };
+  return walk(books, 'waiting', ask, loaded);
 }
 
 /** Who loses first when a balance is `units` short. */
@@ -52,7 +54,17 @@ export function holders(books: Books, balance: Balance, units: number): Generato
 }
 
 /** Who gives way first to paid orders that are `units` short. */
-export function unpaid(books: Books, { sku, claims }: Stock, units: number): Generator<Claim> {
+export function unpaid(
+  books: Books,
+  { sku, claims }: Stock,
+  units: number,
+  locations: Location[],
+): Generator<Claim> {
   const loaded = claims.filter((claim) => !isPaid(claim.order) && allocatedOf(claim) > 0);
-  return walk(books, 'unpaid', { sku, limit: units }, loaded);
+  return walk(
+    books,
+    'unpaid',
+    { sku, locations: idsOf(locations), limit: Math.min(units, FIRST_CLAIMS) },
+    loaded,
+  );
 }

@@ -1,4 +1,14 @@
-import type { Balance, Claim, Counters, Incoming, Location, Lot, LotStatus, Rename } from './records.js';
+import type {
+  Balance,
+  Claim,
+  Counters,
+  Incoming,
+  Location,
+  Lot,
+  LotStatus,
+  Rename,
+  Terms,
+} from './records.js';
 
 /** The last record of a partial read; records that sort after it may not be loaded. Null: all are. */
 export type Edge<T> = T | null;
@@ -9,6 +19,16 @@ export type OrderRank = { paid: boolean; id: string };
 export type LocationIds = `{${string}}`;
 export const idsOf = (locations: readonly Location[]): LocationIds =>
   `{${locations.map((it) => it.id).join()}}`;
+
+export const idsIn = (locations: LocationIds): number[] => locations.slice(1, -1).split(',').map(Number);
+
+/** Waiting orders that could all use the same units. */
+export interface Queue {
+  id: string;
+  terms: Terms;
+  /** They have lost units, and do not only wait for backorders. */
+  short: boolean;
+}
 
 export interface TotalsGroup extends Counters {
   location: Location;
@@ -45,9 +65,10 @@ export interface Reads {
   /** The lots whose codes look alike, with all their balances. */
   lots: { ask: { sku: string; lookAlikeKey: string }; answer: Lot[] };
   /** At each location, the first active lots with free units and `days` left, in picking order. */
-  shelves: { ask: { sku: string; days: number; limit: number }; answer: Map<string, PickRank> };
-  /** Lots' balances that have allocations although they have expired or their location has closed. */
-  unusable: { ask: { sku: string }; answer: true };
+  shelves: { ask: { sku: string; locations: LocationIds; days: number; limit: number }; answer: true };
+  untracked: { ask: { sku: string; locations: LocationIds }; answer: true };
+  /** Lots' balances that have allocations although they are withdrawn, expired or at a closed location. */
+  unusable: { ask: { sku: string; limit: number }; answer: { more: boolean } };
   /** The balances that are not empty, of this lot and of the next in picking order. Answers with the limit used. */
   balances: { ask: PickRank & { sku: string; locations: LocationIds | null; limit: number }; answer: number };
   /** Totals over all of an item's lots, as stored. */
@@ -56,11 +77,7 @@ export interface Reads {
   overdueTotals: { ask: { sku: string }; answer: OverdueTotal[] };
   /** Live claims on one balance: unpaid before paid, newest first. */
   holders: { ask: { sku: string; location: string; lot: number; limit: number }; answer: Edge<OrderRank> };
-  /** Live unpaid claims with units, newest first. */
-  unpaid: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
-  /** Live claims that are missing units: paid before unpaid, oldest first. */
-  waiting: { ask: { sku: string; limit: number }; answer: Edge<OrderRank> };
-  /** What each of those claims is missing, in no order. */
+  /** What each live claim that waits is missing, in no order. */
   queue: { ask: { sku: string }; answer: (OrderRank & { units: number })[] };
   /** Whole, unless it has items that are not locked. */
   incoming: { ask: { id: string }; answer: { incoming: Incoming | null; unlocked: string[] } };
@@ -69,6 +86,14 @@ export interface Reads {
   dueLines: { ask: { sku: string }; answer: true };
   /** Of deliveries and transfers, whatever their status. */
   linesOfLot: { ask: { sku: string; lot: string }; answer: true };
+  /** How many claims have units on one balance, as stored. */
+  holderCount: { ask: { sku: string; location: string; lot: number; most: number }; answer: number };
+  /** Live unpaid claims with units that they can keep at the locations, newest first. */
+  unpaid: { ask: { sku: string; locations: LocationIds; limit: number }; answer: Edge<OrderRank> };
+  queues: { ask: { sku: string }; answer: Queue[] };
+  /** Live claims in the queues: paid before unpaid, oldest first. */
+  waiting: { ask: { sku: string; queues: string; limit: number }; answer: Edge<OrderRank> };
+  claims: { ask: { sku: string; ids: string; limit: number }; answer: Edge<OrderRank> };
   movedSince: { ask: { sku: string; location: string; lot: number; asOf: number }; answer: number };
   /** Units of the item, as stored, in each live hold of the customer and each order since the instant. */
   bought: { ask: { customer: string; sku: string; since: number }; answer: [id: string, units: number][] };
@@ -132,7 +157,8 @@ export class Reader {
     this.wanted.delete(key);
   }
 
-  private want<K extends ReadKind>(kind: K, ask: Ask<K>): never {
+  /** For a read that leaves its answer in the books. */
+  want<K extends ReadKind>(kind: K, ask: Ask<K>): never {
     const key = keyOf(kind, ask);
     const earlier = this.wanted.get(key);
     if (!earlier || limitOf(earlier.ask) < limitOf(ask)) this.wanted.set(key, { kind, ask });

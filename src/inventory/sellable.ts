@@ -3,6 +3,7 @@ import { sum } from './claims.js';
 import { allocatedIn, groupsOf } from './groups.js';
 import type { TotalsGroup } from './reader.js';
 import { type Balance, type Counters, type Location, QUARANTINE_LOCATION, type Terms } from './records.js';
+import { readMoreLots, readShelves, shelfAt } from './shelves.js';
 import { byPickRank, type Stock } from './stock.js';
 
 /** Those of a cart that names no location, from a client that may use any. */
@@ -13,11 +14,6 @@ export const senderTerms = (books: Books): Terms => ({
   ...ANY_TERMS,
   allowed: books.settingsOf(books.client).locations,
 });
-
-/** Lots read at first for a lot-tracked item. Most batches empty one or two. */
-const FIRST_LOTS = 16;
-/** A batch may ask for far more serial numbers than it can have, so more are read only once they are taken. */
-const FIRST_SERIALS = 64;
 
 type Place = Pick<TotalsGroup, 'location' | 'lot'>;
 
@@ -57,12 +53,6 @@ export function locationsFor(books: Books, { locations, allowed }: Terms): Locat
   return allowed ? wanted.filter((it) => allowed.has(it.code)) : wanted;
 }
 
-export function shelvesAsk({ sku, item, demand }: Stock) {
-  const units = demand + item.safetyStock + (item.lowStockThreshold ?? 0) + 1;
-  const limit = Math.min(units, item.tracking === 'serial' ? FIRST_SERIALS : FIRST_LOTS);
-  return { sku, days: item.minShelfLifeDays, limit };
-}
-
 /** The free units at the locations, with no more than `spare` from the general ones. */
 export function freeIn(
   groups: TotalsGroup[],
@@ -94,14 +84,16 @@ export function pick(
   take?: (balance: Balance, quantity: number) => void,
   spare = Infinity,
 ): number {
-  const edges = stock.tracked && stock.item.row !== null && books.reader.get('shelves', shelvesAsk(stock));
   const shelfLife = shelfLifeOf(stock, terms);
   let [found, left] = [0, spare];
-  for (const location of locations) {
-    if (found === wanted) break;
-    const edge = edges && edges.get(location.code);
+  for (let at = 0; at < locations.length && found < wanted; at++) {
+    const location = locations[at]!;
     const before = found;
     const goal = location.onlyWhenNamed ? wanted : Math.min(wanted, found + left);
+    if (found === goal) continue;
+    if (!shelfAt(stock, location)) readShelves(books, stock, locations.slice(at));
+    const shelf = shelfAt(stock, location)!;
+    const { edge } = shelf;
     for (const balance of stock.around(location)) {
       if (found === goal) break;
       const free = freeOf(balance);
@@ -113,7 +105,7 @@ export function pick(
     }
     if (!location.onlyWhenNamed) left -= found - before;
     if (!edge || found === goal) continue;
-    if (take) books.reader.deepen('shelves', shelvesAsk(stock));
+    if (take) readMoreLots(books, stock, shelf);
     // Only the number is wanted, which the totals give however many lots there are.
     return Math.min(wanted, freeIn(groupsOf(books, stock), locations, shelfLife, spare));
   }

@@ -1,4 +1,4 @@
-import type { PickRank } from './reader.js';
+import type { Edge, PickRank } from './reader.js';
 import type { Balance, Claim, IncomingLine, Item, Location, Lot } from './records.js';
 
 /** Earliest expiry first, undated last, then oldest receipt. */
@@ -8,6 +8,14 @@ export function byPickRank(a: PickRank | null, b: PickRank | null): number {
   return (a.expiresOn ?? Infinity) - (b.expiresOn ?? Infinity);
 }
 
+/** How far a location's lots have been read. Those after `edge` may not be loaded. */
+export interface Shelf {
+  limit: number;
+  edge: Edge<PickRank>;
+}
+
+export const WHOLE_SHELF: Shelf = { limit: Infinity, edge: null };
+
 /** Passing over so many balances is cheaper than grouping them. */
 const FEW_BALANCES = 16;
 
@@ -16,6 +24,8 @@ export class Stock {
   readonly balances: Balance[] = [];
   readonly claims: Claim[] = [];
   readonly incomingLines: IncomingLine[] = [];
+  /** The locations that have been read. Null: all there is of the item is loaded. */
+  shelves: Map<Location, Shelf> | null = null;
   /** Whether any stored claim is past its deadline. */
   hasOverdue = false;
   /** Whether time's effects have been applied in this batch. */
@@ -65,6 +75,7 @@ export class Stock {
     return (this.byLocation ??= Map.groupBy(balances, (it) => it.location)).get(location) ?? [];
   }
 
+  /** Among those that are loaded. The rules use `findBalance`. */
   balanceAt(location: string, lot: Lot | null): Balance | undefined {
     return (lot?.balances ?? this.balances).find((it) => it.location.code === location && it.lot === lot);
   }

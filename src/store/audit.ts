@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { REBUILD_TOTALS, SUMS_OF_LOTS, TOTAL } from './lot-totals.js';
 import { IS_OPEN, IS_WAITING, lotOf, PAID, skuOf } from './predicates.js';
 
 export interface Discrepancy {
@@ -54,6 +55,11 @@ const DISCREPANCIES = `
     UNION ALL
     SELECT ${BALANCE}, 'onHand', b.on_hand, n.due, 'incoming'
     FROM (SELECT * FROM stockhold.balances WHERE location_id = ${TRANSIT}) b FULL JOIN (${ON_THEIR_WAY}) n USING (${BALANCE})
+    UNION ALL
+    SELECT item_id, NULL, location_id, pair.*
+    FROM stockhold.lot_totals t FULL JOIN (${SUMS_OF_LOTS}) b USING (${TOTAL}),
+         LATERAL (VALUES ('onHand', t.on_hand, b.on_hand, 'lots'), ('held', t.held, b.held, 'lots'),
+                         ('committed', t.committed, b.committed, 'lots')) pair
   ) compared
   WHERE coalesce(recorded, 0) <> coalesce(expected, 0) ORDER BY 1, 2, 3, 4, 7 LIMIT ${MAX_DISCREPANCIES}`;
 
@@ -61,12 +67,13 @@ export const findDiscrepancies = (database: EntityManager): Promise<Discrepancy[
   database.query(DISCREPANCIES);
 
 const REPAIR = [
-  `INSERT INTO stockhold.balances (${BALANCE}, on_hand, held, committed, moved_at, expires_on)
+  `INSERT INTO stockhold.balances (${BALANCE}, on_hand, held, committed, moved_at, expires_on, withdrawn)
    SELECT ${BALANCE}, coalesce(on_hand, 0), coalesce(held, 0), coalesce(committed, 0), stockhold.clock(),
-          coalesce(${lotOf('known', 'expires_on')}, 'infinity')
+          coalesce(${lotOf('known', 'expires_on')}, 'infinity'), coalesce(${lotOf('known', `status <> 'active'`)}, false)
    FROM ((SELECT ${BALANCE} FROM stockhold.balances WHERE item_id = $1) b
          FULL JOIN (SELECT * FROM (${LEDGER}) sums WHERE item_id = $1) m USING (${BALANCE})) known
    ON CONFLICT (${BALANCE}) DO UPDATE SET on_hand = excluded.on_hand, held = excluded.held, committed = excluded.committed`,
+  ...REBUILD_TOTALS,
   `UPDATE stockhold.items SET (shortfall, backordered) = (
      SELECT coalesce(sum(shortfall), 0), coalesce(sum(backordered), 0) FROM (${MISSING}) a WHERE a.item_id = $1),
      incoming = coalesce((SELECT due FROM (${DUE}) n WHERE n.item_id = $1), 0)

@@ -113,7 +113,20 @@ export class BalanceEntity {
   @Field('timestamptz', OPTIONAL) countedAt!: Date | null;
   @Field('timestamptz', OPTIONAL) movedAt!: Date | null;
   @Field('date') expiresOn!: string;
+  @Field('boolean') withdrawn!: boolean;
   @Field('text', FIXED, OPTIONAL, { insert: false }) lotState?: 'free' | 'mixed' | 'taken' | null;
+}
+
+@Entity('lot_totals')
+export class LotTotalEntity {
+  @Field('integer', KEY) itemId!: number;
+  @Field('smallint', KEY) locationId!: number;
+  @Field('date', KEY) expiresOn!: string;
+  @Field('boolean', KEY) withdrawn!: boolean;
+  @Field('bigint') onHand!: number;
+  @Field('bigint') held!: number;
+  @Field('bigint') committed!: number;
+  @Field('boolean', FIXED, { insert: false }) stocked?: boolean;
 }
 
 @Entity('reservations')
@@ -152,6 +165,7 @@ export class AllocationEntity {
   @Field('bigint', OPTIONAL) returned!: number | null;
   @Field('bigint', OPTIONAL) shortfall!: number | null;
   @Field('bigint', OPTIONAL) backordered!: number | null;
+  @Field('bigint', OPTIONAL) queue!: string | null;
 }
 
 @Entity('incoming')
@@ -249,6 +263,7 @@ export const ENTITIES = [
   ItemEntity,
   LotEntity,
   BalanceEntity,
+  LotTotalEntity,
   ReservationEntity,
   AllocationEntity,
   IncomingEntity,

@@ -46,8 +46,15 @@ export const skuOf = (id: string): string => `(SELECT sku FROM stockhold.items n
 
 /** `whyUnsellable`, for finding stock through an index. The rules judge again whatever this finds. */
 export const isSellable = (shelfLifeDays: string, now = CLOCK): string => `
-  place.sellable AND b.expires_on >= ${today(now)} + ${shelfLifeDays}
-  AND (b.lot_number = 0 OR ${lotOf('b', 'l.status')} = 'active')`;
+  place.sellable AND b.expires_on >= ${today(now)} + ${shelfLifeDays} AND NOT b.withdrawn`;
+
+/** The balances `b` of the item's lots that orders hold and cannot keep. As `balances_allocated` has it. */
+export const unusableLots = (item: string, now = CLOCK): string => `
+  stockhold.locations place, (VALUES (false), (true)) kind (withdrawn), LATERAL (
+    SELECT ctid, * FROM stockhold.balances
+    WHERE item_id + 0 = ${item} AND location_id + 0 = place.id AND withdrawn = kind.withdrawn AND lot_state IN ('mixed', 'taken')
+      AND expires_on <= CASE WHEN place.sellable AND NOT kind.withdrawn THEN ${today(now)} - 1 ELSE 'infinity' END
+    OFFSET 0) b`;
 
 /** Goods came or went. What a count corrected is not among them. As `movements_physical` has it. */
 export const IS_PHYSICAL = `m.on_hand IS NOT NULL AND m.kind <> 'counted'`;

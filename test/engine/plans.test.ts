@@ -46,6 +46,7 @@ async function plan(texts: string[]) {
   );
   const firstColumn = new Map(rows.map((row) => [row.index.replace('stockhold.', ''), row.first]));
   await client.query(`BEGIN; ${WRITE_SETTINGS}; SET LOCAL idle_in_transaction_session_timeout = 0`);
+  await client.query(`SET LOCAL stockhold.items = '{}'`);
   const [unbounded, writes] = [new Map<string, string>(), new Set<string>()];
   for (const text of texts) {
     for (const step of await stepsOf(client, text)) {

@@ -23,6 +23,7 @@ const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   overdue: { more: false },
   balances: Infinity,
   kitsUsing: [],
+  queues: [],
   lots: [],
   bought: [],
   renames: [],

@@ -16,6 +16,13 @@ const FROZEN_CLOCK = `
       WHEN 'on' THEN (SELECT last_value FROM public.micros) ELSE nextval('public.micros') END $$;
   SELECT setval('micros', (extract(epoch FROM now()) * 1000000)::bigint)`;
 
+const EMPTY_LOCATIONS = Array.from({ length: 100 }, (_, at) => ({
+  code: `empty-${at}`,
+  timeZone: 'UTC',
+  priority: -1,
+  sellable: true,
+}));
+
 const SET_CLOCK = `SELECT setval('micros', $1::bigint * 1000)`;
 
 /** Owes nothing to the model: it judges the ledger by the lots as they are straight after a shipment. */
@@ -60,8 +67,9 @@ export async function startPlayer() {
   // No worker runs, so there is no point in scheduling expiry jobs.
   engine.removeAllListeners('batch').on('batch', ({ outcomes }) => batches.push(outcomes.length));
 
-  async function play({ rounds }: Script, together: boolean) {
+  async function play({ rounds }: Script, together: boolean, others = []) {
     await sql.query(EMPTY_STOCK);
+    await sql.query(PUT_LOCATIONS, [JSON.stringify(others)]);
     const observer = await Observer.of(service.api);
     const referee = new Referee(together ? 'In one batch' : 'One at a time');
 
@@ -108,6 +116,8 @@ export async function startPlayer() {
       await play(script, false);
       await play(script, true);
     },
+    /** Empty locations that come first change no answer, but leave all the stock out of a batch's first read. */
+    playAmongMany: (script: Script) => play(script, true, EMPTY_LOCATIONS),
     async stop() {
       await sql.end();
       await service.stop();

@@ -47,6 +47,8 @@ describe('on the database', () => {
     (seed) => playMany(seed, runs, player.playBothWays),
     timeoutMs,
   );
+
+  test('and among many locations', () => playMany(seeds[0] + 1, runs, player.playAmongMany), timeoutMs);
 });
 
 test('the default runs reach every refusal, every event and a late payment', async () => {

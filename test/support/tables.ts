@@ -39,7 +39,7 @@ export const PUT_LOCATIONS = `
 /** Leaves only the built-in locations. Acting as a replica turns off the ledger's guard. */
 export const EMPTY_STOCK = `
   SET LOCAL session_replication_role = replica;
-  ${['items', 'lots', 'balances', 'reservations', 'allocations', 'movements']
+  ${['items', 'lots', 'balances', 'lot_totals', 'reservations', 'allocations', 'movements']
     .map((table) => `DELETE FROM stockhold.${table};`)
     .join(' ')}
   DELETE FROM stockhold.locations WHERE code NOT IN ('main', 'quarantine');

@@ -11,7 +11,7 @@ import {
   Text,
   Whole,
 } from '../../platform/validation/fields.js';
-import { PreviewDto } from '../preview.dto.js';
+import { PreviewDto, REMAINING } from '../preview.dto.js';
 
 export class LocationParams {
   @LocationCode() code!: string;
@@ -46,4 +46,5 @@ export class LocationDto {
 
 export class EditedLocationDto extends LocationDto {
   @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
+  @Optional() @Whole() @About(REMAINING) remaining?: number;
 }

@@ -20,12 +20,13 @@ import {
   lockLocations,
   markForReview,
 } from '../../store/locations.js';
+import { countOrdersAt } from '../../store/unsettled.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import { Sweeps } from '../../platform/queue/sweeps.js';
 import { announceEdit } from './announce-edit.js';
 import { effectsOfEdit } from './location-preview.js';
-import type { LocationDto, LocationEditDto } from './locations.dto.js';
+import type { EditedLocationDto, LocationDto, LocationEditDto } from './locations.dto.js';
 
 const NEW_PRIORITY = 100;
 const AFFECT_STOCK = ['sellable', 'onlyWhenNamed', 'timeZone'] as const;
@@ -43,10 +44,12 @@ export class LocationsService {
    * every later command obeys, and its items then pass through the engine in steps. A crash leaves
    * the location marked, and the scheduled review finishes the job.
    */
-  async put(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<LocationDto>> {
+  async put(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<EditedLocationDto>> {
     if (caller.dryRun) return this.preview(code, edit, caller);
     const outcome = await once(this.database.manager, caller, (manager) => save(manager, code, edit, caller));
-    if (outcome instanceof Answer) await this.sweeps.run(REVIEW_LOCATIONS);
+    if (outcome instanceof Refusal) return outcome;
+    if (outcome.result.remaining) this.sweeps.schedule(REVIEW_LOCATIONS);
+    else await this.sweeps.run(REVIEW_LOCATIONS);
     return outcome;
   }
 
@@ -56,7 +59,11 @@ export class LocationsService {
     return pageOf(locations, limit, (location) => [location.code]);
   }
 
-  private async preview(code: string, edit: LocationEditDto, caller: Caller): Promise<Outcome<LocationDto>> {
+  private async preview(
+    code: string,
+    edit: LocationEditDto,
+    caller: Caller,
+  ): Promise<Outcome<EditedLocationDto>> {
     const { manager } = this.database;
     const change = await changeOf(manager, await findLocations(manager, ''), code, edit, caller);
     if (change instanceof Refusal) return change;
@@ -80,14 +87,16 @@ async function save(
   code: string,
   edit: LocationEditDto,
   caller: Caller,
-): Promise<Outcome<LocationDto>> {
+): Promise<Outcome<EditedLocationDto>> {
   const change = await changeOf(manager, await lockLocations(manager), code, edit, caller);
   if (change instanceof Refusal) return change;
   const { before, after } = change;
   await (before ? changeLocation : addLocation)(manager, after);
   if (affectsStock(change)) await markForReview(manager, [code]);
   if (before) await announceEdit(manager, 'location.changed', { code, client: caller.client, before, after });
-  return new Answer(JSON.stringify(after), !before);
+  const orders = before && !after.sellable ? await countOrdersAt(manager, code) : 0;
+  const remaining = orders > LIMITS.ordersSettled ? orders : undefined;
+  return new Answer(JSON.stringify({ ...after, remaining }), !before);
 }
 
 async function changeOf(

@@ -87,7 +87,7 @@ export class AuditProblemDto {
   @OneOf(['onHand', 'held', 'committed', 'shortfall', 'backordered', 'incoming']) counter!: string;
   @Whole() recorded!: number;
   @Whole() expected!: number;
-  @OneOf(['ledger', 'allocations', 'incoming']) against!: string;
+  @OneOf(['ledger', 'allocations', 'incoming', 'lots']) against!: string;
 }
 
 export class AuditDto {

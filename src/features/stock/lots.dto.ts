@@ -20,7 +20,7 @@ import {
   Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
-import { PreviewDto } from '../preview.dto.js';
+import { PreviewDto, REMAINING } from '../preview.dto.js';
 import { Counters } from './stock.dto.js';
 
 export class LotParams {
@@ -63,7 +63,7 @@ export class LotsQuery extends PageQuery {
   @Optional() @Name() @About('Part of a lot code, in any letter case.') q?: string;
 }
 
-export class LotDto extends Counters implements LotView {
+class LotFacts extends Counters implements LotView {
   @Str() sku!: string;
   @Str() lot!: string;
   @Nullable() @Str() expiresOn!: string | null;
@@ -71,11 +71,15 @@ export class LotDto extends Counters implements LotView {
   @Nullable() @Str() note!: string | null;
 }
 
+export class LotDto extends LotFacts {
+  @Optional() @Whole() @About(REMAINING) remaining?: number;
+}
+
 export class EditedLotDto extends LotDto {
   @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }
 
-export class ListedLotDto extends LotDto {
+export class ListedLotDto extends LotFacts {
   @Nullable()
   @Whole()
   @About('Until its date, by the day where it is kept. Negative once it has expired.')

@@ -1,5 +1,5 @@
 import { announceExpiry } from '../announce.js';
-import { balanceFor, describe, move, placeOf, refuseOverfill } from '../balances.js';
+import { balanceFor, findBalance, describe, move, placeOf, refuseOverfill } from '../balances.js';
 import type { Books } from '../books.js';
 import type { Command } from '../command.js';
 import { instantOf } from '../../dates.js';
@@ -84,7 +84,8 @@ export class Adjustment {
       const stock = books.stocks.get(line.sku);
       if (!stock || !('asOf' in line)) return;
       const lot = line.lot ? stock.lots.get(line.lot) : null;
-      const balance = lot === undefined ? undefined : stock.balanceAt(line.location ?? MAIN_LOCATION, lot);
+      const balance =
+        lot === undefined ? undefined : findBalance(books, stock, line.location ?? MAIN_LOCATION, lot);
       if (balance) this.movedSince(balance, line.asOf);
     });
   }

@@ -11,6 +11,7 @@ import type { Lot, LotStatus } from '../records.js';
 import { invalidField, quoted, Refusal } from '../../refusal.js';
 import { settle } from '../shortfall.js';
 import type { Stock } from '../stock.js';
+import { remainingOn } from '../stranded.js';
 import { noSuchItem } from './put-item.js';
 
 export interface LotEdit {
@@ -24,7 +25,7 @@ export interface Editor {
   leaseToken?: string | undefined;
 }
 
-export type LotView = ReturnType<typeof lotView>;
+export type LotView = ReturnType<typeof lotView> & { remaining?: number | undefined };
 
 export const lotView = ({ sku, code, expiresOn, status, note, balances }: Lot) => ({
   sku,
@@ -109,16 +110,21 @@ export function changeLot(books: Books, stock: Stock, lot: Lot, edit: LotEdit): 
   books.journal.onUndo(() => (stock.sorted = false));
   books.journal.update(lot, { status, note, expiresOn, notice: newDate ? null : lot.notice });
   stock.sorted = false;
-  if (changes.length === 0) return lotView(lot);
+  if (changes.length === 0) return withRemaining(books, lot);
 
   books.emit(newStatus && status !== 'active' ? `lot.${status}` : 'lot.changed', lotView(lot));
   const cause = { id: books.newId(), note: changes.join(', ') + (reason ? `: ${reason}` : '') };
   for (const balance of byLocation(lot.balances)) {
-    // Also rewrites the balance's copy of the expiry date.
+    // Also rewrites the balance's copies of the lot's date and status.
     move(books, balance, 'lot_changed', {}, null, cause);
     announceExpiry(books, stock, balance);
   }
   settle(books, stock);
   reviewPresaleOf(books, stock, lot);
-  return lotView(lot);
+  return withRemaining(books, lot);
 }
+
+const withRemaining = (books: Books, lot: Lot): LotView => ({
+  ...lotView(lot),
+  remaining: remainingOn(books, lot.balances),
+});

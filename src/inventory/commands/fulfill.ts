@@ -29,6 +29,7 @@ import {
   shelfLifeOf,
   whyUnsellable,
 } from '../sellable.js';
+import { readUntrackedAt } from '../shelves.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
 import { refuseMissing } from './confirm.js';
@@ -119,6 +120,7 @@ class Shipment {
       if (from instanceof Refusal) return from;
       const location = parcel.location === undefined ? null : books.namedLocation(parcel.location);
       if (location instanceof Refusal) return location;
+      if (location && !from) readUntrackedAt(books, stock, location);
       const balances = byLocation(
         (from ?? stock).balances.filter((it) => it.lot === from && (!location || it.location === location)),
       );

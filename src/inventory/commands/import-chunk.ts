@@ -1,3 +1,4 @@
+import { findBalance } from '../balances.js';
 import type { Books } from '../books.js';
 import { sum } from '../claims.js';
 import type { Command } from '../command.js';
@@ -171,7 +172,7 @@ class Importing {
       const detail = `The lot that was counted is now part of lot ${quoted(code)} of ${quoted(sku)}; count again.`;
       return new Refusal('stale_count', detail);
     }
-    const balance = code && !known ? undefined : stock.balanceAt(location, known);
+    const balance = code && !known ? undefined : findBalance(books, stock, location, known);
     const before = balance?.onHand ?? 0;
     const effect: Effect = { before, after: before };
     if (this.made.has(stock)) effect.newItem = true;
@@ -227,7 +228,7 @@ class Importing {
     const lines = this.chunk.lines.filter(([, , sku]) => sku === stock.sku);
     const left = this.safetyLeft.getOrInsertComputed(stock, () => {
       const counted = lines.flatMap(
-        ([, , , at, lot]) => stock.balanceAt(at, stock.lots.get(lot) ?? null) ?? [],
+        ([, , , at, lot]) => findBalance(books, stock, at, stock.lots.get(lot) ?? null) ?? [],
       );
       const own = sum(counted, (it) => (canGive(stock, it, ANY_TERMS) ? freeOf(it) : 0));
       const { safetyStock } = stock.item;

@@ -4,9 +4,9 @@ import type { Command } from '../command.js';
 
 /**
  * Lets a new day or an edited location take effect on items that no request happens to touch.
- * Naming an item brings it up to date; all that is left is to announce its lots.
+ * Naming an item brings it up to date; all that is left is to announce its lots. Answers with the items left unsettled.
  */
-export function review(lines: { sku: string; lot?: string | null }[]): Command<null> {
+export function review(lines: { sku: string; lot?: string | null }[]): Command<string[]> {
   return {
     lane: 'backoffice',
     lines,
@@ -19,7 +19,7 @@ export function review(lines: { sku: string; lot?: string | null }[]): Command<n
         for (const balance of byLocation(stock.lots.get(lot ?? '')?.balances ?? []))
           announceExpiry(books, stock, balance);
       }
-      return null;
+      return [...new Set(books.involved.filter((it) => it.item.unsettled).map((it) => it.sku))];
     },
   };
 }

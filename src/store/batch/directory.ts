@@ -1,4 +1,5 @@
 import type { Client, Location } from '../../inventory/records.js';
+import { nearAmong } from '../../inventory/shelves.js';
 import { today } from '../predicates.js';
 import { dayOf } from './rows.js';
 
@@ -34,6 +35,8 @@ export class Directory {
   /** In order of priority. */
   readonly locations = new Map<string, Location>();
   readonly locationsById = new Map<number, Location>();
+  /** Those whose balances are in a batch's first read. Null: all. */
+  readonly near: Location[] | null;
   readonly clients = new Map<string, Client>();
   readonly clientIds = new Map<string, number>();
   readonly clientNames = new Map<number, string>();
@@ -45,6 +48,7 @@ export class Directory {
       this.locations.set(code, location);
       this.locationsById.set(id, location);
     }
+    this.near = nearAmong([...this.locations.values()]);
     for (const [id, name, locationIds, maxHoldSeconds] of clients) {
       const codes = locationIds?.map((location) => this.locationsById.get(location)!.code) ?? null;
       this.clients.set(name, { locations: codes && new Set(codes), maxHoldSeconds });

@@ -9,8 +9,9 @@ import type {
   Order,
   Reservation,
   ReservationLine,
+  Terms,
 } from '../../inventory/records.js';
-import { Stock } from '../../inventory/stock.js';
+import { Stock, WHOLE_SHELF } from '../../inventory/stock.js';
 import type { StoredLine, StoredRecipe } from '../entities.js';
 import type { Directory } from './directory.js';
 import { instantIn } from './ids.js';
@@ -25,6 +26,7 @@ export class Hydrator {
   readonly incoming = new IncomingHydrator(this);
   private readonly stocks = new Map<number, Stock>();
   private readonly lots = new Map<string, Lot>();
+  private readonly balances = new Map<string, Balance>();
   private readonly orders = new Map<string, Order>();
   private readonly claims = new Map<string, Claim>();
   private readonly allocationRows = new Set<string>();
@@ -36,6 +38,8 @@ export class Hydrator {
   ) {
     for (const item of items) {
       const stock = new Stock(item);
+      if (stock.tracked) stock.shelves = new Map();
+      else if (directory.near) stock.shelves = new Map(directory.near.map((it) => [it, WHOLE_SHELF]));
       this.stocks.set(item.id, stock);
       books.stocks.set(item.sku, stock);
     }
@@ -83,11 +87,11 @@ export class Hydrator {
     movedAt,
     lotRow,
   ]: BalanceRow): Balance {
+    const known = this.balances.get(row);
+    if (known) return known;
     const stock = this.stock(itemId);
     const location = this.directory.locationsById.get(locationId)!;
     const lot = lotRow ? this.lot(stock, lotRow) : null;
-    const known = lot && stock.balanceAt(location.code, lot);
-    if (known) return known;
     const balance: Balance = {
       kind: 'balance',
       row,
@@ -102,6 +106,7 @@ export class Hydrator {
       stored: { onHand, held, committed, countedAt, movedAt },
       allocations: [],
     };
+    this.balances.set(row, balance);
     stock.balances.push(balance);
     stock.sorted = false;
     lot?.balances.push(balance);
@@ -157,28 +162,22 @@ export class Hydrator {
     for (const allocation of allocations) this.allocation(order, allocation);
   }
 
-  private order([
-    id,
-    clientId,
-    reference,
-    status,
-    version,
-    expiresAt,
-    locationIds,
-    minShelfLifeDays,
-  ]: OrderRow): Order {
+  termsOf([, clientId, , , , , locationIds, minShelfLifeDays]: OrderRow): Terms {
     const { clientNames, locationsById } = this.directory;
-    return this.orders.getOrInsertComputed(id, () => ({
-      id,
-      client: clientNames.get(clientId)!,
-      reference,
-      status,
-      version,
-      expiresAt,
+    return {
       allowed: this.books.settingsOf(clientNames.get(clientId)!).locations,
       locations: locationIds?.map((location) => locationsById.get(location)!.code) ?? null,
       minShelfLifeDays,
-    }));
+    };
+  }
+
+  private order(row: OrderRow): Order {
+    const [id, clientId, reference, status, version, expiresAt] = row;
+    return this.orders.getOrInsertComputed(id, () => {
+      const { allowed, locations, minShelfLifeDays } = this.termsOf(row);
+      const client = this.directory.clientNames.get(clientId)!;
+      return { id, client, reference, status, version, expiresAt, allowed, locations, minShelfLifeDays };
+    });
   }
 
   private recipe(stored: StoredRecipe): Line[] {

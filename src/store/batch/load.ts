@@ -1,5 +1,6 @@
 import type { Pool } from 'pg';
 import { Books } from '../../inventory/books.js';
+import { idsOf } from '../../inventory/reader.js';
 import type { Item } from '../../inventory/records.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import { REGISTER_CLIENTS, type Remembered } from '../idempotency.js';
@@ -63,8 +64,16 @@ export async function load(
     ...(unweighed ? [weighing(unweighed)] : []),
     [readOnly ? READ_ITEMS : LOCK_ITEMS, names],
     [
-      READ_SNAPSHOT[needs.reservationIds.size > 0 ? 'reservations' : 'items'],
-      [known.version, names[1], ...pairs(needs.references), ...pairs(needs.keys)],
+      READ_SNAPSHOT[needs.reservationIds.size > 0 ? 'reservations' : 'items'][
+        known.near ? 'near' : 'everywhere'
+      ],
+      [
+        known.version,
+        names[1],
+        ...pairs(needs.references),
+        ...pairs(needs.keys),
+        known.near && idsOf(known.near),
+      ],
     ],
   );
   const tooMany: TooManyRows | undefined = unweighed ? results.shift()!.rows[0] : undefined;
@@ -78,8 +87,8 @@ export async function load(
   if (strangers.length > 0) await transaction.commit([[REGISTER_CLIENTS, [arrayOf(strangers)]]]);
   const misread = ([client]: [string, string]) =>
     known.clientIds.get(client) !== directory.clientIds.get(client);
-  if (strangers.length > 0 || (directory !== known && [...needs.references, ...needs.keys].some(misread)))
-    throw new Outdated();
+  const isMisled = () => known.near !== null || [...needs.references, ...needs.keys].some(misread);
+  if (strangers.length > 0 || (directory !== known && isMisled())) throw new Outdated();
 
   const ids = new Ids(snapshot.micros);
   const books = new Books(

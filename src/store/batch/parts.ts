@@ -28,12 +28,14 @@ import {
   IncomingLineEntity,
   ItemEntity,
   LotEntity,
+  LotTotalEntity,
   MovementEntity,
   RenameEntity,
   ReservationEntity,
   type StoredLine,
 } from '../entities.js';
 import type { Remembered } from '../idempotency.js';
+import { TOTAL, type TotalChange } from '../lot-totals.js';
 import { insert, type Part, type Sources, update } from './part.js';
 import type { RowContext } from './row-context.js';
 import { instantFrom } from './rows.js';
@@ -65,6 +67,7 @@ export const LOTS = update(LotEntity, lot);
 const balance: Sources<BalanceEntity, Balance> = {
   ...placeOf((it: Balance) => it),
   expiresOn: (it) => it.lot?.expiresOn,
+  withdrawn: (it) => it.lot !== null && it.lot.status !== 'active',
 };
 /** As a delta, so that the table's CHECK is a guard of its own and does not repeat what the rules believed. */
 const delta = (counter: keyof Counters, column: string) => ({
@@ -84,6 +87,13 @@ export const BALANCES = update<BalanceEntity, Balance>(BalanceEntity, {
   countedAt: ifChanged('countedAt', 'counted_at'),
   movedAt: ifChanged('movedAt', 'moved_at'),
 });
+
+const totals = insert<LotTotalEntity, TotalChange>(LotTotalEntity, { itemId });
+export const LOT_TOTALS: Part<TotalChange> = {
+  ...totals,
+  sql: (source) => `${totals.sql(source)} ON CONFLICT (${TOTAL}) DO UPDATE SET
+    ${['on_hand', 'held', 'committed'].map((it) => `${it} = lot_totals.${it} + excluded.${it}`).join()}`,
+};
 
 function storedLine(
   { sku, quantity, released, requested, components }: ReservationLine,
@@ -123,6 +133,7 @@ const allocation: Sources<AllocationEntity, Allocation> = {
   returned: nullIfNought((it) => it.returned),
   shortfall: 'NULL',
   backordered: 'NULL',
+  queue: 'NULL',
 };
 export const NEW_ALLOCATIONS = insert(AllocationEntity, allocation);
 export const ALLOCATIONS = update(AllocationEntity, allocation);
@@ -138,6 +149,12 @@ const missing: Sources<AllocationEntity, Claim> = {
   returned: 'NULL',
   shortfall: nullIfNought((it) => it.shortfall),
   backordered: nullIfNought((it) => it.backordered),
+  queue: {
+    of: ({ order, shortfall }) =>
+      JSON.stringify([order.client, order.locations, order.minShelfLifeDays, shortfall > 0]),
+    as: 'lines',
+    sql: (sent) => `hashtextextended(${sent}, 0)`,
+  },
 };
 export const NEW_CLAIMS = insert(AllocationEntity, missing);
 export const CLAIMS = update(AllocationEntity, missing);

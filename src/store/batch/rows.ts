@@ -1,4 +1,5 @@
 import type { Lot, LotStatus, Order, Reservation } from '../../inventory/records.js';
+import { FEW_LOCATIONS } from '../../inventory/shelves.js';
 import type { StoredLine } from '../entities.js';
 import { allocationsOf, lotOf, skuOf } from '../predicates.js';
 
@@ -42,8 +43,8 @@ export const UNTRACKED_BALANCES = `'[' || string_agg(concat('["', b.ctid, '",', 
   b.on_hand, ',', b.held, ',', b.committed, ',', coalesce(${msOf('b.counted_at')}::text, 'null'), ',',
   coalesce(${msOf('b.moved_at')}::text, 'null'), ']'), ',') || ']'`;
 
-/** Untracked balances are all in a batch's first read, so only a lot's needs to come with its allocation. */
-export const BALANCE_OF_ALLOCATION = `CASE WHEN a.lot_number > 0 THEN (
+/** With few locations, untracked balances are all in a batch's first read, and need not come with their allocations. */
+export const BALANCE_OF_ALLOCATION = `CASE WHEN a.lot_number > 0 OR (SELECT max(id) FROM stockhold.locations) > ${FEW_LOCATIONS} THEN (
   SELECT ${LOT_BALANCE} FROM stockhold.balances b
   WHERE b.item_id = a.item_id AND b.lot_number = a.lot_number AND b.location_id = a.location_id
 ) END`;

@@ -30,14 +30,15 @@ const ANY_OVERDUE = `SELECT true FROM stockhold.reservations r WHERE ${isOverdue
  * A batch's first read. It is a statement of its own, after the locking one, because a statement that
  * waited for a lock still sees other rows as they were before it waited.
  *
- * $1 the directory's version, $2 reservations, $3 and $4 clients and their references, $5 and $6 clients and their keys.
+ * $1 the directory's version, $2 reservations, $3 and $4 clients and their references, $5 and $6 clients and their keys,
+ * $7 the near locations.
  */
-const snapshot = (reservations: string) =>
+const snapshot = (reservations: string, balances: string) =>
   statement(
     `WITH batch AS MATERIALIZED (SELECT stockhold.clock() AS now, ${ITEM_IDS} AS items)
      SELECT (extract(epoch FROM now) * 1000000)::bigint, date_part('epoch', now - transaction_timestamp()),
        ${directoryUnless('$1')},
-       (SELECT ${UNTRACKED_BALANCES} FROM stockhold.balances b WHERE b.item_id = ANY (items) AND b.lot_number = 0),
+       (SELECT ${UNTRACKED_BALANCES} FROM stockhold.balances b WHERE b.item_id = ANY (items) AND b.lot_number = 0 AND ${balances}),
        (SELECT json_agg(item) FROM unnest(items) item, LATERAL (
           SELECT FROM stockhold.allocations a WHERE a.item_id = item AND ${isOverdue('now')} ORDER BY a.open_until LIMIT 1) found
         WHERE (${ANY_OVERDUE})),
@@ -65,10 +66,12 @@ const snapshot = (reservations: string) =>
     },
   );
 
+const RESERVATIONS = `(SELECT json_agg(${RESERVATION}) FROM stockhold.reservations r WHERE r.id = ANY ($2::uuid[]) AND ${RESERVATIONS_FIT})`;
+
+const snapshots = (reservations: string) => ({
+  everywhere: snapshot(reservations, '$7::smallint[] IS NULL'),
+  near: snapshot(reservations, 'b.location_id = ANY ($7::smallint[])'),
+});
+
 /** A batch of new carts is spared the start-up of the plan that reads reservations. */
-export const READ_SNAPSHOT = {
-  items: snapshot('NULL'),
-  reservations: snapshot(
-    `(SELECT json_agg(${RESERVATION}) FROM stockhold.reservations r WHERE r.id = ANY ($2::uuid[]) AND ${RESERVATIONS_FIT})`,
-  ),
-};
+export const READ_SNAPSHOT = { items: snapshots('NULL'), reservations: snapshots(RESERVATIONS) };

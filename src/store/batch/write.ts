@@ -1,5 +1,6 @@
 import type { Item, Reservation, StoredRecord } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
+import { totalChangesOf } from '../lot-totals.js';
 import { compactTableOf, compactValuesOf } from './arrays.js';
 import type { Transaction } from '../../platform/database/transaction.js';
 import type { Loaded } from './load.js';
@@ -65,6 +66,7 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
     share(parts.NEW_LOTS, lot.fresh),
     share(parts.BALANCES, balance.stored),
     share(parts.NEW_BALANCES, balance.fresh),
+    share(parts.LOT_TOTALS, totalChangesOf([...balance.stored, ...balance.fresh])),
     share(
       parts.RESERVATIONS,
       reservation.stored.sort((a, b) => Number(hasEnded(b)) - Number(hasEnded(a))),

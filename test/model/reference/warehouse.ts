@@ -167,7 +167,7 @@ export function putLot(w: World, step) {
 
 export function review(w: World, { lines }) {
   for (const { sku, lot } of lines) if (lot) noteLot(w, findLot(w, sku, lot));
-  return null;
+  return [];
 }
 
 const NEW_ITEM = {
