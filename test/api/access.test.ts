@@ -33,12 +33,10 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/imports/{id}/rejected.csv',
     'GET /v1/overview',
     'GET /v1/item-names',
-    'GET /v1/session',
     'POST /v1/session',
     'DELETE /v1/session',
   ],
   'warehouse admin': [
-    'POST /v1/stock/transfers',
     'POST /v1/imports',
     'PATCH /v1/items/{sku}/lots/{lot}',
     'PUT /v1/items/{sku}/lots/{lot}',
@@ -57,12 +55,15 @@ const ALLOWED: Record<string, string[]> = {
     'GET /v1/items',
     'GET /v1/items/{sku}',
     'GET /v1/items/{sku}/stock',
+    'GET /v1/stock',
     'GET /v1/events',
+    'GET /v1/session',
   ],
   'shop warehouse admin': [
     'POST /v1/reservations/{id}/fulfill',
     'POST /v1/reservations/{id}/unfulfill',
     'POST /v1/stock/adjustments',
+    'POST /v1/stock/transfers',
   ],
   'shop admin': [
     'PUT /v1/locations/{code}',

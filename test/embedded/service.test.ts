@@ -65,6 +65,7 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('getReservation', id);
   await both('getItem', 'AMOX');
   await both('getStock', 'AMOX', {});
+  await both('getLevels', { sku: ['AMOX'], location: ['main'] });
   // A cursor that is made afresh holds the time.
   const { nextCursor } = await unwrap(stockhold.listAvailabilityChanges({ limit: 1 }));
   await both('listAvailabilityChanges', { cursor: nextCursor });

@@ -270,6 +270,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/stock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * On hand, allocated and available, for many items at the locations named
+         * @description Scopes: read, shop, warehouse, admin.
+         */
+        get: operations["getLevels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/stock/adjustments": {
         parameters: {
             query?: never;
@@ -301,7 +321,7 @@ export interface paths {
         put?: never;
         /**
          * Move unallocated units to another location
-         * @description Scopes: warehouse, admin.
+         * @description Scopes: shop, warehouse, admin.
          */
         post: operations["transferStock"];
         delete?: never;
@@ -1163,7 +1183,7 @@ export interface paths {
         };
         /**
          * Who is calling
-         * @description Scopes: read, warehouse, admin.
+         * @description Scopes: read, shop, warehouse, admin.
          */
         get: operations["getSession"];
         put?: never;
@@ -1667,6 +1687,30 @@ export interface components {
             /** @description Set if there are more of `lots`. */
             nextCursor: string | null;
         };
+        LocationLevel: {
+            location: string;
+            onHand: number;
+            /** @description Held or committed. */
+            allocated: number;
+            /** @description To a cart that names only this location. */
+            available: number;
+        };
+        ItemLevels: {
+            sku: string;
+            /** @enum {string} */
+            tracking: "none" | "lot" | "serial";
+            /** @description A kit's figures are those that its components make. */
+            kit: boolean;
+            /** @description To a cart that names all these locations. */
+            available: number;
+            /** @description What that cart may be promised beyond `available`. */
+            backorderable: number;
+            locations: components["schemas"]["LocationLevel"][];
+        };
+        Levels: {
+            /** @description Unknown SKUs are left out. */
+            data: components["schemas"]["ItemLevels"][];
+        };
         AdjustedLine: {
             sku: string;
             location: string;
@@ -1821,7 +1865,7 @@ export interface components {
             recorded: number;
             expected: number;
             /** @enum {string} */
-            against: "ledger" | "allocations" | "incoming";
+            against: "ledger" | "allocations" | "incoming" | "lots";
         };
         Audit: {
             ok: boolean;
@@ -1855,6 +1899,8 @@ export interface components {
             /** @enum {string} */
             status: "active" | "quarantined" | "recalled";
             note: string | null;
+            /** @description After a large change, which is already in force: the orders that are still to be moved. */
+            remaining?: number;
         };
         NewLot: {
             /** @description Null if it has no expiry date. */
@@ -1875,6 +1921,8 @@ export interface components {
             /** @enum {string} */
             status: "active" | "quarantined" | "recalled";
             note: string | null;
+            /** @description After a large change, which is already in force: the orders that are still to be moved. */
+            remaining?: number;
             /** @description Only from a dry run. */
             preview?: components["schemas"]["Preview"];
         };
@@ -2100,6 +2148,8 @@ export interface components {
             onlyWhenNamed: boolean;
             /** @description Only from a dry run. */
             preview?: components["schemas"]["Preview"];
+            /** @description After a large change, which is already in force: the orders that are still to be moved. */
+            remaining?: number;
         };
         LocationEdit: {
             name?: string | null;
@@ -3175,6 +3225,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Stock"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getLevels: {
+        parameters: {
+            query: {
+                /**
+                 * @example [
+                 *       "MUG"
+                 *     ]
+                 */
+                sku: string[];
+                /**
+                 * @example [
+                 *       "main"
+                 *     ]
+                 */
+                location: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Levels"];
                 };
             };
             /** @description A problem */
@@ -5762,9 +5854,11 @@ export interface Methods {
     sell: (body: components['schemas']['Sale'], options?: CallOptions) => Promise<Result<components['schemas']['Reservation']>>;
     /** An item's stock by location and lot. Scopes: read, shop, warehouse, admin. */
     getStock: (sku: string, query?: operations['getStock']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Stock']>>;
+    /** On hand, allocated and available, for many items at the locations named. Scopes: read, shop, warehouse, admin. */
+    getLevels: (query: operations['getLevels']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Levels']>>;
     /** Receive, count or write off: all lines or none. Scopes: shop, warehouse, admin. */
     adjustStock: (body: components['schemas']['Adjust'], options?: CallOptions) => Promise<Result<components['schemas']['Adjustment']>>;
-    /** Move unallocated units to another location. Scopes: warehouse, admin. */
+    /** Move unallocated units to another location. Scopes: shop, warehouse, admin. */
     transferStock: (body: components['schemas']['TransferRequest'], options?: CallOptions) => Promise<Result<components['schemas']['Transfer']>>;
     /** The ledger, newest first. Scopes: read, warehouse, admin. */
     listMovements: (query?: operations['listMovements']['parameters']['query'], options?: CallOptions) => Listing<operations['listMovements']['responses'][200]['content']['application/json']>;
@@ -5870,7 +5964,7 @@ export interface Methods {
     revokeKey: (id: string, options?: CallOptions) => Promise<Result<undefined>>;
     /** Exchange the request's key for the console's cookie, which lasts 12 hours. Scopes: read, warehouse, admin. */
     signIn: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
-    /** Who is calling. Scopes: read, warehouse, admin. */
+    /** Who is calling. Scopes: read, shop, warehouse, admin. */
     getSession: (options?: CallOptions) => Promise<Result<components['schemas']['Session']>>;
     /** End the cookie's session. Scopes: read, warehouse, admin. */
     signOut: (options?: CallOptions) => Promise<Result<undefined>>;
@@ -5904,6 +5998,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     checkSkus: {"method":"get","path":"/v1/availability","takes":["query"]},
     sell: {"method":"post","path":"/v1/sales","takes":["body"]},
     getStock: {"method":"get","path":"/v1/items/{sku}/stock","takes":["sku","query"]},
+    getLevels: {"method":"get","path":"/v1/stock","takes":["query"]},
     adjustStock: {"method":"post","path":"/v1/stock/adjustments","takes":["body"]},
     transferStock: {"method":"post","path":"/v1/stock/transfers","takes":["body"]},
     listMovements: {"method":"get","path":"/v1/movements","takes":["query"],"gives":"page"},

@@ -35,7 +35,7 @@ export class SessionsController {
   }
 
   @Get()
-  @Route({ id: 'getSession', summary: 'Who is calling', scopes: ['read'], returns: SessionDto })
+  @Route({ id: 'getSession', summary: 'Who is calling', scopes: ['read', 'shop'], returns: SessionDto })
   get(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest) {
     return this.describe(caller, bearerOf(request) === undefined ? this.cookie.read(request) : undefined);
   }

@@ -3,6 +3,7 @@ import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js'
 import { AuditService } from './audit.service.js';
 import { AuditDto, MovementDto, MovementsQuery, SummaryDto, SummaryQuery } from './ledger.dto.js';
 import { LedgerService } from './ledger.service.js';
+import { LevelsDto, LevelsQuery } from './levels.dto.js';
 import {
   AdjustDto,
   AdjustmentDto,
@@ -35,6 +36,18 @@ export class StockController {
     return this.stock.read(sku, query, caller);
   }
 
+  @Get('stock')
+  @Route({
+    id: 'getLevels',
+    summary: 'On hand, allocated and available, for many items at the locations named',
+    scopes: ['read', 'shop'],
+    query: LevelsQuery,
+    returns: LevelsDto,
+  })
+  levels(@Query() query: LevelsQuery, @CurrentCaller() caller: Caller) {
+    return this.stock.levels(query, caller);
+  }
+
   @Post('stock/adjustments')
   @Route({
     id: 'adjustStock',
@@ -55,7 +68,7 @@ export class StockController {
   @Route({
     id: 'transferStock',
     summary: 'Move unallocated units to another location',
-    scopes: ['warehouse'],
+    scopes: ['warehouse', 'shop'],
     body: TransferRequestDto,
     idempotencyKey: 'required',
     leased: true,

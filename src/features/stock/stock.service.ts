@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { dateOf, dayOf } from '../../dates.js';
 import { Engine } from '../../engine/engine.js';
 import { adjust, type AdjustmentView } from '../../inventory/commands/adjust.js';
+import { readLevels } from '../../inventory/commands/read-levels.js';
 import { readStock } from '../../inventory/commands/read-stock.js';
 import { transfer } from '../../inventory/commands/transfer.js';
 import { previewedIf } from '../../inventory/preview.js';
@@ -11,6 +12,7 @@ import { Database } from '../../platform/database/database.js';
 import { cursorOf, keyIn } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
 import { adjustmentLinesOf } from './adjustment-lines.js';
+import type { LevelsQuery } from './levels.dto.js';
 import type { AdjustDto, StockDto, StockQuery, TransferRequestDto } from './stock.dto.js';
 
 @Injectable()
@@ -38,6 +40,10 @@ export class StockService {
       ...stock,
       nextCursor: next && cursorOf([dateOf(next.expiresOn) ?? 'infinity', next.number, next.rank]),
     };
+  }
+
+  levels(query: LevelsQuery, caller: Caller) {
+    return this.engine.run(readLevels(query), caller);
   }
 
   async adjust(request: AdjustDto, caller: Caller) {

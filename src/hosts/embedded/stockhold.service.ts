@@ -41,6 +41,7 @@ import { LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto } from '../..
 import { MovementsQuery, SummaryQuery } from '../../features/stock/ledger.dto.js';
 import { LedgerService } from '../../features/stock/ledger.service.js';
 import { LotsService } from '../../features/stock/lots.service.js';
+import { LevelsQuery } from '../../features/stock/levels.dto.js';
 import { AdjustDto, StockQuery, TransferRequestDto, SkuParams } from '../../features/stock/stock.dto.js';
 import { StockService } from '../../features/stock/stock.service.js';
 import { type Dtos, type Handler, inProcess } from './in-process.js';
@@ -90,6 +91,10 @@ export class StockholdService {
   readonly unfulfill = this.onReservation('unfulfill', UnfulfillDto);
   readonly returnGoods = this.onReservation('returnGoods', ReturnDto);
   readonly sell = this.method('sell', { body: SaleDto }, ({ body, caller }) => this.sales.sell(body, caller));
+
+  readonly getLevels = this.method('getLevels', { query: LevelsQuery }, ({ query, caller }) =>
+    this.stock.levels(query, caller),
+  );
 
   readonly getStock = this.method(
     'getStock',
