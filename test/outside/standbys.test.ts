@@ -62,6 +62,56 @@ test('a standby serves availability, and neither the cart check nor a reservatio
   });
 });
 
+const reportsOn = (server: TestServer, where = 'true') =>
+  new TestDatabase(server.url).query(
+    `SELECT pid FROM pg_stat_activity WHERE application_name = 'stockhold-reports' AND ${where}`,
+  );
+
+test('exports, summaries and audits run on a standby, and have what was committed just before', async () => {
+  await service.api.item('TOLD', { tracking: 'lot' });
+  const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+  const shown = {
+    'exports/stock.csv': (units) => `TOLD,,main,L,,${units},`,
+    'exports/summary.csv?sku=TOLD': (units) => `TOLD,0,${units},`,
+    [`movements/summary?sku=TOLD&to=${tomorrow}`]: (units) => `"closing":${units}`,
+    'exports/movements.csv?sku=TOLD': () => ',adjusted,TOLD,',
+    'exports/trace.csv?sku=TOLD&lot=L': () => 'reservation_id',
+    audit: () => '"ok":true',
+  };
+  const answers = [];
+  let units = 0;
+  for (const [path, text] of Object.entries(shown)) {
+    // A busy machine may make the standby miss its second.
+    await eventually(async () => {
+      await service.api.receive({ sku: 'TOLD', lot: 'L', expiresOn: null, delta: 1 });
+      units += 1;
+      const [{ at }] = await onStandby('SELECT clock_timestamp()::text AS at');
+      answers.push([JSON.stringify(await ok(service.api.get(`/v1/${path}`))), text(units)]);
+      expect(await reportsOn(standby, `query_start > '${at}'`)).not.toEqual([]);
+    });
+  }
+  for (const [answer, text] of answers) expect(answer).toContain(text);
+});
+
+test('a report that its standby gives up is finished by the primary', async () => {
+  // A standby allows no lock that would hold a reader up, but it replays the primary's.
+  const blocker = await service.db.connect();
+  await blocker.query('BEGIN; LOCK stockhold.causes');
+  // This commit flushes the log, with the lock in it.
+  await service.api.item('FLUSH');
+  await usable();
+  const summary = ok(service.api.get('/v1/exports/summary.csv?sku=A'));
+  const [{ pid }] = await eventually(async () => {
+    const waiting = await reportsOn(standby, `wait_event_type = 'Lock'`);
+    expect(waiting).toHaveLength(1);
+    return waiting;
+  });
+  await onStandby(`SELECT pg_terminate_backend(${pid})`);
+  await eventually(async () => expect(await reportsOn(primary, `wait_event_type = 'Lock'`)).toHaveLength(1));
+  await blocker.end();
+  expect((await summary).split('\n').slice(1)).toEqual(['A,0,5,0,0,0,0,0,0,0,0,0,5', '']);
+});
+
 test('one that lags or is down is passed over, and no caller notices', async () => {
   await usable();
   await onStandby('SELECT pg_wal_replay_pause()');
