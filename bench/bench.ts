@@ -17,6 +17,9 @@ export const CASES = [
   'locations',
   'downloads',
   'audits',
+  'month-end',
+  'large-reads',
+  'large-writes',
 ] as const;
 
 export interface Options {

@@ -1,4 +1,4 @@
-import { type Bench, medianTime, timed } from './bench.js';
+import { type Bench, figure, medianTime, timed } from './bench.js';
 import { load, reserving } from './load.js';
 import { sizeOf, upgradedPast } from './migration.bench.js';
 import { cartOfThree, catalogue, HOT, hotCart, race, skuOf } from './race.js';
@@ -21,6 +21,7 @@ export default async function history(bench: Bench): Promise<void> {
     reference,
   });
   const rare = skuOf(SKUS - 1);
+  const weekAgo = new Date(Date.now() - 7 * 86_400_000).toISOString();
   const paths = [
     ...[
       '',
@@ -40,6 +41,9 @@ export default async function history(bench: Bench): Promise<void> {
         'location=main',
         'location=main&status=confirmed&first=oldest',
         'location=quarantine',
+        'client=shop',
+        'customer=nobody',
+        'short=true',
       )
       .map((filter) => `/v1/reservations?${filter}`),
     ...[
@@ -53,6 +57,7 @@ export default async function history(bench: Bench): Promise<void> {
       `reservationId=${id}`,
     ]
       .concat(`sku=${HOT}&location=quarantine`, `sku=${HOT}&lot=OLD`)
+      .concat('kind=counted', 'client=shop', `reference=${reference}`, `to=${weekAgo}`)
       .map((filter) => `/v1/movements?${filter}`),
     ...[
       '',
@@ -81,6 +86,17 @@ export default async function history(bench: Bench): Promise<void> {
       },
     );
   }
+
+  const rename = (sku: string, to: string) => full.call('POST', `/v1/items/${sku}/rename`, { to });
+  const thereAndBack = await medianTime(() =>
+    rename('TRACED', 'RENAMED').then(() => rename('RENAMED', 'TRACED')),
+  );
+  bench.report(
+    `Rename of an item with ${figure(reservations / 5)} movements or more`,
+    thereAndBack / 2,
+    'ms',
+    { atMost: 50 },
+  );
 
   for (const [title, cart] of [
     ['One hot SKU', hotCart],

@@ -1,6 +1,7 @@
 import type { Bench, Options } from './bench.js';
 import { deepOrders, largeOrders, manyLocations, refusedCarts, serialNumbers } from './neighbours/carts.js';
-import { audits, downloads } from './neighbours/reports.js';
+import { largeReads, largeWrites } from './neighbours/large-calls.js';
+import { audits, downloads, monthEnd } from './neighbours/reports.js';
 import { lockedRow, midnight, recall } from './neighbours/stock.js';
 
 const RUNS: Record<Options['cases'][number], (bench: Bench) => Promise<void>> = {
@@ -14,6 +15,9 @@ const RUNS: Record<Options['cases'][number], (bench: Bench) => Promise<void>> = 
   locations: manyLocations,
   downloads,
   audits,
+  'month-end': monthEnd,
+  'large-reads': largeReads,
+  'large-writes': largeWrites,
 };
 
 /** What one client's worst does to another's one-line carts, which come at a steady 500 a second. */

@@ -1,20 +1,42 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench } from '../bench.js';
 import { expectStatus, load } from '../load.js';
-import { upgradedPast } from '../migration.bench.js';
+import { sizeOf, upgradedPast } from '../migration.bench.js';
 import { download, downloadPatiently, Shop, times } from './shop.js';
 
-/** Two million past orders make five million movements. */
-async function shopWithPast(bench: Bench): Promise<Shop> {
-  return Shop.open(bench, await upgradedPast(bench, 0.4 * bench.options.scale));
+export const shopWithPast = async (bench: Bench): Promise<Shop> =>
+  Shop.open(bench, await upgradedPast(bench));
+
+/** The instant by which this share of the past orders had been made. They are a second apart. */
+export async function pastInstant(bench: Bench, shop: Shop, share: number): Promise<string> {
+  const { data } = await shop.product.call<{ data: [{ createdAt: string }] }>(
+    'GET',
+    '/v1/reservations?first=oldest&limit=1',
+  );
+  const seconds = share * sizeOf(bench.options.scale).reservations;
+  return new Date(Date.parse(data[0].createdAt) + seconds * 1000).toISOString();
+}
+
+/** At full scale the month is 30 days, has half of all orders, and ended three days ago. */
+export async function monthEnd(bench: Bench): Promise<void> {
+  const shop = await shopWithPast(bench);
+  const [from, to] = [await pastInstant(bench, shop, 0.43), await pastInstant(bench, shop, 0.948)];
+  for (const [title, path] of Object.entries({
+    "Last month's summary, as a file": `/v1/exports/summary.csv?from=${from}&to=${to}`,
+    'Its first page': `/v1/movements/summary?from=${from}&to=${to}`,
+    'The stock as of its end': `/v1/exports/stock.csv?asOf=${to}`,
+    'The stock as of its start': `/v1/exports/stock.csv?asOf=${from}`,
+  }))
+    await shop.beside(title, () => downloadPatiently(shop.product, path), { withinSeconds: 10 });
 }
 
 export async function downloads(bench: Bench): Promise<void> {
   const shop = await shopWithPast(bench);
   const path = '/v1/exports/movements.csv';
   let bytes = 0;
-  await shop.beside('A download of the whole ledger', async () => {
-    bytes = await downloadPatiently(shop.product, path);
+  const [from, to] = [await pastInstant(bench, shop, 0.5), await pastInstant(bench, shop, 0.6)];
+  await shop.beside('A download of a tenth of the ledger', async () => {
+    bytes = await downloadPatiently(shop.product, `${path}?from=${from}&to=${to}`);
   });
   bench.report('  its size', bytes / 2 ** 20, 'MB');
   for (const count of [3, 10]) {
@@ -27,7 +49,9 @@ export async function downloads(bench: Bench): Promise<void> {
     });
   }
   await shop.beside("10 downloads of one lot's ledger", () =>
-    Promise.all(times(10, () => downloadPatiently(shop.product, `${path}?sku=TRACED&lot=OLD`))),
+    Promise.all(
+      times(10, () => downloadPatiently(shop.product, `${path}?sku=TRACED&lot=OLD&from=${from}&to=${to}`)),
+    ),
   );
 }
 

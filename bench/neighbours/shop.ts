@@ -17,6 +17,8 @@ interface Setting {
   skus?: string[];
   /** The time of one of the neighbour's requests, where that is of the largest size. */
   largestMs?: number;
+  /** The target for the noisy work itself. */
+  withinSeconds?: number;
 }
 
 /** A product with two storefronts, each with a stored checkout key. One is the neighbour. */
@@ -48,7 +50,7 @@ export class Shop {
 
   /** Reports what the storefront's one-line carts meet until `noise` has ended, and for a second at least. */
   async beside(title: string, noise: () => Promise<unknown>, setting: Setting = {}): Promise<void> {
-    const { skus = OWN_SKUS, largestMs = 0 } = setting;
+    const { skus = OWN_SKUS, largestMs = 0, withinSeconds } = setting;
     const { url, key } = this.storefront;
     const workerData: Shoppers = { url, key, skus, rate: RATE };
     const shoppers = new Worker(new URL('steady.js', import.meta.url), { workerData });
@@ -58,7 +60,12 @@ export class Shop {
       const [ms] = await Promise.all([timed(noise), sleep(1_000)]);
       shoppers.postMessage('stop');
       const [{ refused, p50, p99, longest }] = (await once(shoppers, 'message')) as [Experience];
-      this.bench.report(`${title}: over in`, ms / 1000, 's');
+      this.bench.report(
+        `${title}: over in`,
+        ms / 1000,
+        's',
+        withinSeconds ? { atMost: withinSeconds } : undefined,
+      );
       const others = `p50 ${figure(p50)}, longest ${figure(longest)}`;
       this.bench.report(`  checkout's p99 (${others})`, p99, 'ms', { atMost: Math.max(P99_MS, largestMs) });
       this.bench.report('  its carts refused', refused, '', { atMost: 0 });
