@@ -33,6 +33,7 @@ function statementsOf({ items, reservations }: Size): string[] {
            0, 0, 0, 0, 0, 'ok', (sku = 'TRACED')::int
     FROM (VALUES ('${HOT}'), ('TRACED') UNION ALL SELECT ${skuAt('n')} FROM generate_series(0, ${items - 1}) n) skus (sku),
          concat('Product ', md5(sku)) name;
+    UPDATE locations SET reviewed_on = current_date;
     INSERT INTO lots (sku, code, receipt, expires_on, status) VALUES ('TRACED', 'OLD', 1, '2090-01-31', 'active');
     INSERT INTO balances (sku, lot, location, on_hand, held, committed, expires_on, receipt)
     SELECT sku, coalesce(code, ''), 'main', ${PLENTY} - coalesce(units, 0), 0, 0, coalesce(expires_on, 'infinity'), lot_count

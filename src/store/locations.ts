@@ -3,6 +3,7 @@ import { EXPIRY_NOTICE_DAYS } from '../inventory/announce.js';
 import { MAIN_LOCATION } from '../inventory/records.js';
 import { LocationEntity } from './entities.js';
 import { dayOf } from '../dates.js';
+import { readPage } from './lists.js';
 import { CLOCK, lotOf, today } from './predicates.js';
 
 export type LocationSettings = Omit<LocationEntity, 'id' | 'transit' | 'reviewedOn' | 'revision'>;
@@ -77,12 +78,14 @@ const DUE = `
   WHERE reviewed_on IS DISTINCT FROM today`;
 
 // After an edit, all the stock that is there. On a new day, the lots near enough to a date that matters.
+// Joined to the locations, the balances would be read whole and sorted for each step.
 const AFFECTED = `
   SELECT i.sku, ${lotOf('b', 'code')} AS lot, ARRAY[b.item_id, b.lot_number, b.location_id] AS key
-  FROM stockhold.balances b
-  JOIN json_to_recordset($1) AS due (id smallint, today date, reviewed_on date) ON due.id = b.location_id,
+  FROM stockhold.balances b,
+  LATERAL (SELECT ($1::jsonb #>> ARRAY[b.location_id::text, 'today'])::date AS today,
+                  ($1::jsonb #>> ARRAY[b.location_id::text, 'reviewed_on'])::date AS reviewed_on) due,
   LATERAL (SELECT sku, min_shelf_life_days FROM stockhold.items WHERE id = b.item_id OFFSET 0) i
-  WHERE (b.item_id, b.lot_number, b.location_id) > ($2, $3, $4) AND b.on_hand > 0
+  WHERE (b.item_id, b.lot_number, b.location_id) > ($2, $3, $4) AND b.on_hand > 0 AND due.today IS NOT NULL
     AND (due.reviewed_on IS NULL OR (b.expires_on < 'infinity' AND b.expires_on >= due.reviewed_on))
     AND (due.reviewed_on IS NULL OR b.expires_on <= due.today + ${EXPIRY_NOTICE_DAYS} + i.min_shelf_life_days)
   ORDER BY b.item_id, b.lot_number, b.location_id LIMIT $5`;
@@ -98,12 +101,12 @@ export async function* stockToReview(
   database: EntityManager,
   step: number,
 ): AsyncGenerator<{ sku: string; lot: string | null }[], void> {
-  const locations = await database.query<object[]>(DUE);
+  const locations = await database.query<{ id: number }[]>(DUE);
   if (locations.length === 0) return;
-  const due = JSON.stringify(locations);
+  const byId = JSON.stringify(Object.fromEntries(locations.map((it) => [it.id, it])));
   for (let after = [0, 0, 0]; ;) {
-    const balances = await database.query<{ sku: string; lot: string | null; key: number[] }[]>(AFFECTED, [
-      due,
+    const balances = await readPage<{ sku: string; lot: string | null; key: number[] }>(database, AFFECTED, [
+      byId,
       ...after,
       step,
     ]);
@@ -114,6 +117,6 @@ export async function* stockToReview(
   await database.transaction(async (transaction) => {
     // Every change of a location also changes the directory's row, so two at once could deadlock.
     await lockLocations(transaction);
-    await transaction.query(DONE, [due]);
+    await transaction.query(DONE, [JSON.stringify(locations)]);
   });
 }
