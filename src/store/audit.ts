@@ -29,6 +29,14 @@ const ON_THEIR_WAY = `SELECT n.item_id, coalesce(l.number, 0) AS lot_number, ${T
   LEFT JOIN stockhold.lots l ON l.item_id = n.item_id AND l.code = n.lot AND NOT l.merged
   WHERE n.due > 0 AND h.from_id IS NOT NULL GROUP BY 1, 2`;
 
+// Sums of a double are exact in this range and quicker, and only what differs is joined to its balance.
+const counters = (sign: string): string =>
+  ['on_hand', 'held', 'committed'].map((counter) => `${sign}${counter}::float8 AS ${counter}`).join();
+const OFF_LEDGER = `SELECT ${BALANCE}, sum(on_hand) AS on_hand, sum(held) AS held, sum(committed) AS committed
+  FROM (SELECT ${BALANCE}, ${counters('-')} FROM stockhold.balances
+        UNION ALL SELECT ${BALANCE}, ${counters('')} FROM stockhold.movements) entries
+  GROUP BY ${BALANCE} HAVING sum(on_hand) <> 0 OR sum(held) <> 0 OR sum(committed) <> 0`;
+
 // One statement sees one moment, so the audit needs no lock and may run under load.
 const DISCREPANCIES = `
   WITH allocated AS (
@@ -38,11 +46,16 @@ const DISCREPANCIES = `
   SELECT ${skuOf('compared.item_id')} AS sku, (SELECT code FROM stockhold.locations WHERE id = location_id) AS location,
          ${lotOf('compared', 'code')} AS lot, counter, coalesce(recorded, 0) AS recorded, coalesce(expected, 0) AS expected, against
   FROM (
+    SELECT ${BALANCE}, counter, recorded, coalesce(recorded, 0) + coalesce(gap, 0)::bigint AS expected, 'ledger' AS against
+    FROM (${OFF_LEDGER}) m LEFT JOIN LATERAL (
+           SELECT on_hand, held, committed FROM stockhold.balances
+           WHERE (${BALANCE}) = (m.item_id, m.lot_number, m.location_id) OFFSET 0) b ON true,
+         LATERAL (VALUES ('onHand', b.on_hand, m.on_hand), ('held', b.held, m.held),
+                         ('committed', b.committed, m.committed)) pair (counter, recorded, gap)
+    UNION ALL
     SELECT ${BALANCE}, pair.*
-    FROM stockhold.balances b FULL JOIN (${LEDGER}) m USING (${BALANCE}) FULL JOIN allocated a USING (${BALANCE}),
-         LATERAL (VALUES ('onHand', b.on_hand, m.on_hand, 'ledger'), ('held', b.held, m.held, 'ledger'),
-                         ('committed', b.committed, m.committed, 'ledger'), ('held', b.held, a.held, 'allocations'),
-                         ('committed', b.committed, a.committed, 'allocations')) pair (counter, recorded, expected, against)
+    FROM (SELECT * FROM stockhold.balances WHERE held <> 0 OR committed <> 0) b FULL JOIN allocated a USING (${BALANCE}),
+         LATERAL (VALUES ('held', b.held, a.held, 'allocations'), ('committed', b.committed, a.committed, 'allocations')) pair
     UNION ALL
     SELECT item_id, NULL, NULL, pair.*
     FROM (SELECT id AS item_id, shortfall, backordered FROM stockhold.items WHERE shortfall + backordered > 0) i
@@ -63,8 +76,11 @@ const DISCREPANCIES = `
   ) compared
   WHERE coalesce(recorded, 0) <> coalesce(expected, 0) ORDER BY 1, 2, 3, 4, 7 LIMIT ${MAX_DISCREPANCIES}`;
 
-export const findDiscrepancies = (database: EntityManager): Promise<Discrepancy[]> =>
-  database.query(DISCREPANCIES);
+/** In a transaction. It reads the whole ledger, and is the one report that is given a second core. */
+export async function findDiscrepancies(database: EntityManager): Promise<Discrepancy[]> {
+  await database.query(`SET LOCAL work_mem = '128MB'; SET LOCAL max_parallel_workers_per_gather = 1`);
+  return database.query(DISCREPANCIES);
+}
 
 const REPAIR = [
   `INSERT INTO stockhold.balances (${BALANCE}, on_hand, held, committed, moved_at, expires_on, withdrawn)
