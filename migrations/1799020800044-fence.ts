@@ -30,6 +30,8 @@ const STATEMENTS = [
    END $$`,
   ...WRITTEN.map((table) => fence(table, 'INSERT OR UPDATE OR DELETE')),
   ...PRUNED.map((table) => fence(table, 'DELETE')),
+  // It would show a kit's recipe as item ids.
+  'ALTER TABLE stockhold.items RENAME lease TO last_lease',
   // It reads this column as it starts.
   'ALTER TABLE stockhold.installation RENAME id TO uuid',
 ];

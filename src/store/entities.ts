@@ -80,7 +80,7 @@ export class ItemEntity {
   @Field('bigint') backordered!: number;
   @Field('bigint') incoming!: number;
   @Field('text') level!: Level;
-  @Field('jsonb', OPTIONAL) lease!: Lease | null;
+  @Field('jsonb', OPTIONAL, { name: 'last_lease' }) lease!: Lease | null;
   @Field('integer') lotCount!: number;
   @Field('boolean') unsettled!: boolean;
   @Field('text') status!: ItemStatus;
@@ -284,7 +284,7 @@ export function describe(entity: new () => object) {
     columns: storage.filterColumns(entity).map(({ propertyName: property, options }) => ({
       ...options,
       property,
-      name: snakeCase(property),
+      name: options.name ?? snakeCase(property),
       type: options.type as string,
     })),
   };

@@ -106,7 +106,8 @@ describe.each([
       'DELETE FROM stockhold.idempotency',
     ])
       await expect(old.query(sql)).rejects.toThrow(/Stop this 0.1.0 process/);
-    await expect(old.query('SELECT id FROM stockhold.installation')).rejects.toThrow(/does not exist/);
+    for (const sql of ['SELECT id FROM stockhold.installation', 'SELECT lease FROM stockhold.items'])
+      await expect(old.query(sql)).rejects.toThrow(/does not exist/);
   });
 
   test('every list has the same pages', async () => {
