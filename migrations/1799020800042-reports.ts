@@ -45,6 +45,9 @@ const STATEMENTS = [
      kinds stockhold.movement_kind[],
      client_ids integer[]
    )`,
+  // For the overview. The first location is `main`, which has most balances.
+  'CREATE INDEX items_by_shelf_life ON stockhold.items (min_shelf_life_days) WHERE min_shelf_life_days > 0',
+  'CREATE INDEX balances_elsewhere ON stockhold.balances (location_id) WHERE location_id > 1',
   'CREATE INDEX causes_by_reference ON stockhold.causes (reference) WHERE reference IS NOT NULL',
   'CREATE INDEX movements_by_cause ON stockhold.movements (cause_id, id) WHERE cause_id IS NOT NULL',
 ];

@@ -205,6 +205,14 @@ export const INDEXES = {
     CREATE INDEX items_out ON stockhold.items (sku) WHERE level IN ('new', 'out');
     CREATE INDEX items_unsettled ON stockhold.items (sku) WHERE unsettled;
     CREATE INDEX items_short ON stockhold.items (sku) WHERE shortfall + backordered > 0;
+    -- Every place in the text starts one, so a word of one or two letters is found as a prefix.
+    DROP FUNCTION stockhold.trigrams;
+    CREATE FUNCTION stockhold.trigrams(words text) RETURNS tsvector LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+    DECLARE pieces text[] := '{}';
+    BEGIN
+      FOR at IN 1..length(words) LOOP pieces[at] := substr(words, at, 3); END LOOP;
+      RETURN array_to_tsvector(pieces);
+    END $$;
     CREATE INDEX items_search ON stockhold.items USING gin (stockhold.trigrams(search))
       WITH (gin_pending_list_limit = 1024)`,
 

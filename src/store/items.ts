@@ -13,53 +13,67 @@ export interface ItemSearch {
   count: number;
 }
 
+interface Found {
+  sku: string;
+  bytes: number;
+}
+
 /** A GTIN is the same with or without the zeros that bring it to 12, 13 or 14 digits. */
 const GTIN_PADDING = /^(?=\d{12,14}$)0{1,6}/;
 
-/** The share of the catalogue from which a search is too common for the index. */
-const COMMON = 0.02;
+/** How many items are read in order before the index is asked. Around here the two ways cost the same. */
+const stretchFor = (count: number): number => Math.ceil(1_000 * Math.sqrt(count));
 
 /** About what an item takes in a list. */
 const BYTES = `600 + octet_length(i.search) + 200 * coalesce(jsonb_array_length(i.components), 0)`;
 
+/** The index's query for the items that may hold every word. Single letters narrow it too little to repay their reading. */
+function trigramsOf(words: string[]): string {
+  const spelt = words.map((word) => [...word]);
+  const enough = Math.min(3, Math.max(...spelt.map((letters) => letters.length)));
+  const pieces = spelt.flatMap((letters) =>
+    letters.slice(enough - 1).map((_, at) => letters.slice(at, at + enough).join('')),
+  );
+  const quoted = (piece: string) => `'${piece.replace(/['\\]/g, '$&$&')}'${enough < 3 ? ':*' : ''}`;
+  return [...new Set(pieces)].map(quoted).join(' & ');
+}
+
 /**
- * The first SKUs of the items that hold every word. A common word soon fills the page
- * from items read in order; a rare one needs the index, which finds all matches before it can sort
- * them. A sample decides, since the planner takes a word's trigrams to be independent.
+ * The first SKUs of the items that hold every word. A common word soon fills the page from items read in
+ * order. If a stretch of them does not, the index finds all further matches, and they are sorted.
  */
 export async function findSkus(
   database: EntityManager,
   { attention, status, after, count, ...search }: ItemSearch,
-): Promise<{ sku: string; bytes: number }[]> {
+): Promise<Found[]> {
   const words = search.words.map((word) => word.replace(GTIN_PADDING, ''));
   const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
-  const long = words.filter((word) => [...word].length >= 3);
-  const indexed = long.length === 0 || (await isCommon(database, patterns)) ? [] : long;
-  const trigrams = indexed.map((_, at) => `stockhold.trigrams($${at + 4})`).join(' || ');
-  // With the trigrams, not in order of the key itself, whose index would be read from end to end.
-  const rest = trigrams
-    ? `AND stockhold.trigrams(i.search) @> (${trigrams}) ORDER BY i.sku || ''`
-    : 'ORDER BY i.sku';
   const conditions = allOf(
     attention && ATTENTION[attention],
     status === undefined
       ? !attention && `i.status <> 'retired'`
       : status !== 'all' && `i.status = '${status}'`,
   );
-  return database.query(
-    `SELECT sku, ${BYTES} AS bytes FROM stockhold.items i
-     WHERE i.sku > $1 AND i.search LIKE ALL ($2) AND ${conditions} ${rest} LIMIT $3`,
-    [after, patterns, count, ...indexed],
+  const stretch = words.length > 0 ? stretchFor(count) : count;
+  const near = await database.query<(Found & { matches: boolean; isLast: boolean })[]>(
+    `SELECT sku, ${BYTES} AS bytes, search LIKE ALL ($2) AS matches, place = ${stretch} AS "isLast" FROM (
+       SELECT sku, search, components, row_number() OVER (ORDER BY sku ROWS CURRENT ROW) AS place
+       FROM stockhold.items i WHERE sku > $1 AND ${conditions} ORDER BY sku LIMIT ${stretch}) i
+     WHERE search LIKE ALL ($2) OR place = ${stretch} LIMIT $3`,
+    [after, patterns, count],
   );
-}
+  const found = near.filter((item) => item.matches);
+  const last = near.at(-1);
+  if (found.length === count || !last?.isLast) return found;
 
-/** A catalogue too small to give a sample is quickly read whole. */
-async function isCommon(database: EntityManager, patterns: string[]): Promise<boolean> {
-  const [{ share }] = await database.query<[{ share: number | null }]>(
-    `SELECT avg((search LIKE ALL ($1))::int) AS share FROM stockhold.items TABLESAMPLE SYSTEM (1) REPEATABLE (0)`,
-    [patterns],
+  // Not by the key itself, whose index would be read from end to end.
+  const far = await database.query<Found[]>(
+    `SELECT sku, ${BYTES} AS bytes FROM stockhold.items i
+     WHERE sku || '' > $1 AND search LIKE ALL ($2) AND stockhold.trigrams(search) @@ $4::tsquery AND ${conditions}
+     ORDER BY sku || '' LIMIT $3`,
+    [last.sku, patterns, count - found.length, trigramsOf(words)],
   );
-  return share === null || share >= COMMON;
+  return [...found, ...far];
 }
 
 export type ItemLabel = Pick<Item, 'sku' | 'name' | 'tracking'>;

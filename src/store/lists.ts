@@ -41,16 +41,18 @@ export class Parameters {
   }
 }
 
+const FOLLOW_INDEXES = ['seqscan', 'bitmapscan', 'hashagg', 'hashjoin', 'mergejoin']
+  .map((way) => `enable_${way} = off`)
+  .concat('jit = off', 'max_parallel_workers_per_gather = 0')
+  .map((setting) => `SET LOCAL ${setting}`)
+  .join('; ');
+
 /**
  * Runs a query that is written to follow indexes and stop at a page's end. The planner cannot tell how soon
  * that is, and would often rather read everything, or spend longer compiling than running.
  */
 export const readPage = <Row>(database: EntityManager, sql: string, values: unknown[] = []): Promise<Row[]> =>
   database.transaction(async (transaction) => {
-    await transaction.query(
-      ['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashagg', 'enable_hashjoin', 'enable_mergejoin']
-        .map((setting) => `SET LOCAL ${setting} = off`)
-        .join('; '),
-    );
+    await transaction.query(FOLLOW_INDEXES);
     return transaction.query<Row[]>(sql, values);
   });

@@ -76,7 +76,8 @@ const LACKS_A_PART = `EXISTS (
 export const SHORT_DATED_LOTS = `SELECT DISTINCT b.item_id, b.lot_number FROM stockhold.balances b
   JOIN stockhold.locations place ON place.id = b.location_id JOIN stockhold.items i ON i.id = b.item_id
   WHERE b.lot_state IS NOT NULL
-    AND b.expires_on <= (SELECT ${CLOCK}::date + 2 + max(min_shelf_life_days) + ${EXPIRY_NOTICE_DAYS} FROM stockhold.items)
+    AND b.expires_on <= (SELECT ${CLOCK}::date + 2 + coalesce(max(min_shelf_life_days), 0) + ${EXPIRY_NOTICE_DAYS}
+                         FROM stockhold.items WHERE min_shelf_life_days > 0)
     AND b.expires_on <= ${today()} + i.min_shelf_life_days + ${EXPIRY_NOTICE_DAYS}`;
 
 export const ATTENTION = {
@@ -84,5 +85,5 @@ export const ATTENTION = {
   out: `${hasNone('i')} AND i.status = 'active' AND (i.components IS NULL OR ${LACKS_A_PART})`,
   short: 'i.shortfall + i.backordered > 0',
   quarantine: `i.id = ANY (ARRAY(SELECT b.item_id FROM stockhold.balances b WHERE b.on_hand > 0
-    AND b.location_id = (SELECT id FROM stockhold.locations WHERE code = '${QUARANTINE_LOCATION}')))`,
+    AND b.location_id > 1 AND b.location_id = (SELECT id FROM stockhold.locations WHERE code = '${QUARANTINE_LOCATION}')))`,
 };
