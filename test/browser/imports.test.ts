@@ -22,7 +22,7 @@ const { api, db, open } = await startConsole();
 const choose = (page: Page, text: string, name = `${MARKUP}.csv`) =>
   page.getByLabel('Stock file').setInputFiles({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
 
-async function begin(text: string, figures: 'Counts' | 'Deliveries') {
+async function begin(text: string, figures: 'Counts' | 'Deliveries' | 'Item settings') {
   const page = await open('/imports');
   await choose(page, text);
   await page.getByRole('radio', { name: figures }).check();
@@ -119,4 +119,16 @@ test('what was previewed is imported once, through a change on disk, a lost answ
   expect((await ok(api.get('/v1/imports'))).data.filter((it) => it.fileName === 'delivery.csv')).toHaveLength(
     1,
   );
+});
+
+test('a file of item settings is mapped, shown change by change, and comes back out', async () => {
+  await api.item('TUNED', { safetyStock: 1 }, 5);
+  const page = await begin('sku,Buffer\nTUNED,4\n', 'Item settings');
+  await page.getByRole('combobox', { name: 'Buffer', exact: true }).selectOption('safety_stock');
+  await showsRows(card(page, '4. Preview'), ['TUNED 2 Safety stock 1 4']);
+  await button(page, 'Import 1 row').click();
+  await shows(page.getByRole('main'), /Import of item settings Completed/);
+  expect(await api.stock('TUNED')).toMatchObject({ onHand: 5, available: 1 });
+  await page.goto('/items');
+  expect(await download(page, 'Export settings')).toMatch(/^TUNED,.*,4,/m);
 });

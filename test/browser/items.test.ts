@@ -48,7 +48,7 @@ test('an item is created once, found by search and edited', async () => {
   await page.keyboard.press('/');
   await page.keyboard.type('mug');
   await showsRows(page, ['PRD-0001']);
-  expect(await download(page, 'Export')).toMatch(/PLATE,Plate,main,,,7,/);
+  expect(await download(page, 'Export stock')).toMatch(/PLATE,Plate,main,,,7,/);
 });
 
 test('a new item cannot overwrite one that has its SKU, and any SKU has a page', async () => {
@@ -63,7 +63,7 @@ test('a new item cannot overwrite one that has its SKU, and any SKU has a page',
 
   await field(form, 'SKU').fill(sku);
   await button(form, 'Add a component').click();
-  await field(form, 'Component SKU').fill('TAKEN');
+  await form.getByLabel('Component SKU').fill('TAKEN');
   await submit(form, 'Save');
   await showsRows(card(page, 'Components'), ['First TAKEN Lacking 1 0 0']);
   await page.reload();

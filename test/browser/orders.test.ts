@@ -146,14 +146,15 @@ test('a recall shows the orders that it touches before it moves them, and its tr
   const page = await open('/lots?sku=TABS');
   await page.getByRole('link', { name: 'A', exact: true }).click();
   const form = await dialog(page, 'Recall');
-  await shows(form, /7 units on hand\. 1 open order with 2 units .* 1 order received 3 units/);
-  await showsRows(form, [`waiting ${MARKUP} Confirmed 2 0`, 'gone Fulfilled 0 3']);
+  await shows(form, /7 units on hand\. 1 order received 3 units .* 1 order moved to other stock/);
+  await showsRows(form, ['gone Fulfilled 0 3', `waiting ${MARKUP} Confirmed 2`]);
   expect(await db.events('lot.recalled')).toEqual([]);
 
   await field(form, 'Reason').fill(MARKUP);
   await submit(form, 'Recall the lot');
   await showsRows(card(page, 'Orders that hold or received it'), ['gone']);
   await shows(page.getByRole('note'), MARKUP);
+  await shows(page.getByRole('region'), 'Lot A recalled: 1 order moved to other stock');
   expect((await api.reservation(waiting)).lines[0].allocations).toMatchObject([{ lot: 'B', quantity: 2 }]);
   expect(await download(page, 'Download the trace')).toContain(shipped.id);
 });

@@ -3,17 +3,16 @@ import type { Schemas } from '../api/api';
 import { LocationSelect } from '../ui/fields';
 import { Rows } from '../ui/rows';
 import type { Choice } from './options';
-import { MEANINGS } from './words';
+import { meaningsIn } from './words';
 
 const COUNTS = ['on_hand', 'available', 'uncommitted'];
-const FIELDS = Object.entries(MEANINGS).map(([value, label]) => ({ value, label }));
 
 interface Props {
   of: Schemas['Import'];
   onAnswer: (choice: Choice) => void;
 }
 
-function Meaning({ column, of: { locations }, onAnswer }: Props & { column: Schemas['ImportColumn'] }) {
+function Meaning({ column, of: { locations, mode }, onAnswer }: Props & { column: Schemas['ImportColumn'] }) {
   const { heading, field, location } = column;
   const place = locations.find(({ name }) => name === location)?.code ?? location ?? '';
   const answer = (meaning: string, at: string) =>
@@ -26,12 +25,12 @@ function Meaning({ column, of: { locations }, onAnswer }: Props & { column: Sche
     <Group gap="xs" grow>
       <NativeSelect
         aria-label={heading}
-        data={FIELDS}
+        data={Object.entries(meaningsIn(mode)).map(([value, label]) => ({ value, label }))}
         value={field ?? 'ignore'}
         variant={field ? 'default' : 'filled'}
         onChange={(event) => answer(event.currentTarget.value, place)}
       />
-      {(isCount || field === null) && (
+      {mode !== 'items' && (isCount || field === null) && (
         <LocationSelect
           aria-label={`Location counted in ${heading}`}
           none={isCount ? "At each row's location" : 'Or a quantity at…'}

@@ -4,7 +4,7 @@ import { counted, number, signed } from '../ui/format';
 import { Card, Figures } from '../ui/page';
 import { Rows, Sub } from '../ui/rows';
 import { Expiry } from '../ui/status';
-import { plainly } from './words';
+import { MEANINGS, plainly } from './words';
 
 type Import = Schemas['Import'];
 
@@ -50,7 +50,7 @@ export const Problems = ({ of }: { of: Import }) => (
   <Causes title={counted(of.problemCount, 'problem')} rows={of.problems} />
 );
 
-export const Summary = ({ of: { rows, skipped, summary } }: { of: Import }) => (
+export const Summary = ({ of: { mode, rows, skipped, summary } }: { of: Import }) => (
   <Figures
     of={[
       {
@@ -58,26 +58,61 @@ export const Summary = ({ of: { rows, skipped, summary } }: { of: Import }) => (
         value: number(rows),
         hint: `${number(skipped)} skipped, ${number(summary.unchanged)} unchanged`,
       },
-      {
-        label: 'New items',
-        value: number(summary.newItems),
-        hint: `And ${counted(summary.newLots, 'new lot')}`,
-      },
-      {
-        label: 'Units added',
-        value: number(summary.unitsAdded),
-        hint: `To ${counted(summary.increased, 'balance')}`,
-      },
-      {
-        label: 'Units removed',
-        value: number(summary.unitsRemoved),
-        hint: `From ${counted(summary.decreased, 'balance')}`,
-      },
+      ...(mode === 'items'
+        ? [
+            { label: 'New items', value: number(summary.newItems) },
+            { label: 'Changed items', value: number(summary.changedItems ?? 0) },
+          ]
+        : [
+            {
+              label: 'New items',
+              value: number(summary.newItems),
+              hint: `And ${counted(summary.newLots, 'new lot')}`,
+            },
+            {
+              label: 'Units added',
+              value: number(summary.unitsAdded),
+              hint: `To ${counted(summary.increased, 'balance')}`,
+            },
+            {
+              label: 'Units removed',
+              value: number(summary.unitsRemoved),
+              hint: `From ${counted(summary.decreased, 'balance')}`,
+            },
+          ]),
     ]}
   />
 );
 
-export function Changes({ of: { changes, summary }, title }: { of: Import; title: string }) {
+interface ChangesProps {
+  of: Import;
+  title: string;
+}
+
+const LISTED = 100;
+
+const ItemChanges = ({ of: { itemChanges = [] }, title }: ChangesProps) => (
+  <Card title={title} aside={itemChanges.length === LISTED && <Sub>The first {LISTED} changes</Sub>}>
+    <Rows
+      rows={itemChanges}
+      pageSize={10}
+      keyOf={(_change, at) => at}
+      empty={['No settings change']}
+      columns={[
+        { label: 'SKU', cell: ({ sku }) => sku },
+        { label: 'Row', kind: 'short', phone: 'hidden', cell: ({ row }) => row },
+        { label: 'Setting', cell: ({ field }) => MEANINGS[field] },
+        { label: 'Before', cell: ({ before }) => before },
+        { label: 'After', cell: ({ after }) => after },
+      ]}
+    />
+  </Card>
+);
+
+export const Changes = (props: ChangesProps) =>
+  props.of.mode === 'items' ? <ItemChanges {...props} /> : <StockChanges {...props} />;
+
+function StockChanges({ of: { changes, summary }, title }: ChangesProps) {
   const placeOf = useLocationNames();
   const all = summary.increased + summary.decreased;
   return (

@@ -3,10 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useParams } from 'react-router';
 import { api, unwrap } from '../api/api';
 import { counted, instant, number } from '../ui/format';
+import { To } from '../ui/links';
 import { Card, Page, Pending, Problem } from '../ui/page';
 import { Status } from '../ui/status';
 import { Changes, Notes, Problems, Summary } from './findings';
 import { Rejected } from './rejected';
+import { MODES } from './words';
 
 const BACK: [string, string] = ['Import', '/imports'];
 
@@ -21,7 +23,7 @@ export default function ImportPage() {
   const { status, percent, applied, rows, finishedAt } = data;
   return (
     <Page
-      title={data.mode === 'set' ? 'Import of counts' : 'Import of deliveries'}
+      title={`Import of ${MODES[data.mode].label.toLowerCase()}`}
       back={BACK}
       badges={<Status of={status} />}
       about={[data.fileName, data.reference, `Started ${instant(data.createdAt)} by ${data.client}`]
@@ -34,6 +36,12 @@ export default function ImportPage() {
           <Text role="status">
             {number(applied)} of {counted(rows, 'row')} applied.
             {!finishedAt && ' It goes on if you leave this page.'}
+            {data.summary.unitsRemoved > 0 && (
+              <>
+                {' '}
+                It lowers stock: see the <To to="/reservations?short=true">orders that are missing units</To>.
+              </>
+            )}
           </Text>
           <Progress
             aria-label="Progress"

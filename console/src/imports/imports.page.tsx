@@ -15,6 +15,7 @@ import { NewImport } from './new-import';
 import { FIRST_OPTIONS, IMPORT, type Options, useLastImport } from './options';
 import { Rejected } from './rejected';
 import { forget, type StoredFile } from './stored-file';
+import { MODES } from './words';
 
 function Past({ mending }: { mending: boolean }) {
   const lastId = useLastImport()?.id;
@@ -41,7 +42,7 @@ function Past({ mending }: { mending: boolean }) {
               ),
             },
             { label: 'Status', kind: 'short', cell: ({ status }) => <Status of={status} /> },
-            { label: 'Figures', cell: ({ mode }) => (mode === 'set' ? 'Counts' : 'Deliveries') },
+            { label: 'Holds', cell: ({ mode }) => MODES[mode].label },
             { label: 'By', phone: 'hidden', cell: ({ client }) => client },
             { label: 'Applied', count: (row) => row.applied },
             { label: 'Skipped', count: (row) => row.skipped, phone: 'hidden' },
@@ -71,8 +72,8 @@ function Import() {
       )}
       <FileDrop onFile={onFile}>
         <Empty title="Drop a stock file here, or choose one" icon={IconUpload}>
-          CSV, TSV or XLSX, with a SKU and a quantity on each row. Exports of Shopify, WooCommerce, Magento,
-          Square, Odoo, ERPNext and OpenBoxes work as they are. You see a preview first.
+          CSV, TSV or XLSX, with a SKU on each row and its quantity or settings. Exports of Shopify,
+          WooCommerce, Magento, Square, Odoo, ERPNext and OpenBoxes work as they are. You see a preview first.
         </Empty>
       </FileDrop>
       <Past mending={options.mode !== undefined} />

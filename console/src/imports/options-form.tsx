@@ -1,10 +1,9 @@
 import { Checkbox, Radio, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { useCan } from '../api/session';
 import { LocationSelect } from '../ui/fields';
+import { localTime } from '../ui/format';
 import { type Options, withAnswer } from './options';
-
-/** As a `datetime-local` field shows an instant. */
-const localOf = (instant: string): string =>
-  new Date(instant).toLocaleString('sv').slice(0, 16).replace(' ', 'T');
+import { MODES } from './words';
 
 export function OptionsForm({
   options,
@@ -13,28 +12,38 @@ export function OptionsForm({
   options: Options;
   edit: (changes: Partial<Options>) => void;
 }) {
+  const can = useCan();
   const { mode = '', countedAt, reference, zeroMissing, answers } = options;
   return (
     <SimpleGrid cols={{ base: 1, sm: 3 }} p="md" spacing="xl" verticalSpacing="md">
       <Radio.Group
-        label="The figures are"
+        label="The file holds"
         value={mode}
-        onChange={(it) => edit({ mode: it as Options['mode'] })}
+        // Answers about one kind of file mean nothing for the other.
+        onChange={(it) =>
+          edit({
+            mode: it as Options['mode'],
+            ...((it === 'items') !== (mode === 'items') && { answers: [] }),
+          })
+        }
       >
         <Stack gap="xs" mt={6}>
-          <Radio value="set" label="Counts" description="They replace what is on hand." />
-          <Radio value="add" label="Deliveries" description="They are added to what is on hand." />
+          {Object.entries(MODES).map(([value, words]) => (
+            <Radio key={value} value={value} {...words} disabled={value === 'items' && !can.admin} />
+          ))}
         </Stack>
       </Radio.Group>
       <Stack gap="xs">
-        <LocationSelect
-          label="Location, for rows that name none"
-          none="The main one"
-          value={answers.find(({ option }) => option === 'location')?.value ?? ''}
-          onChange={({ currentTarget: { value } }) =>
-            edit({ answers: withAnswer(answers, { option: 'location', value }) })
-          }
-        />
+        {mode !== 'items' && (
+          <LocationSelect
+            label="Location, for rows that name none"
+            none="The main one"
+            value={answers.find(({ option }) => option === 'location')?.value ?? ''}
+            onChange={({ currentTarget: { value } }) =>
+              edit({ answers: withAnswer(answers, { option: 'location', value }) })
+            }
+          />
+        )}
         <TextInput
           label="Reference"
           placeholder="Optional, such as the delivery note"
@@ -51,7 +60,7 @@ export function OptionsForm({
             label="Counted at"
             description="Sales made since then are applied on top."
             required
-            defaultValue={countedAt && localOf(countedAt)}
+            defaultValue={countedAt && localTime(countedAt)}
             onChange={({ currentTarget: { value } }) => {
               if (value) edit({ countedAt: new Date(value).toISOString() });
             }}

@@ -2,7 +2,9 @@ import type { Schemas } from '../api/api';
 import { sentence } from '../ui/format';
 import { type Choice, sidesOf } from './options';
 
-export const MEANINGS: Record<NonNullable<Schemas['ImportColumn']['field']> | 'ignore', string> = {
+type Mode = Schemas['Import']['mode'];
+
+const STOCK_MEANINGS = {
   ignore: 'Ignored',
   sku: 'SKU',
   name: 'Name',
@@ -18,6 +20,37 @@ export const MEANINGS: Record<NonNullable<Schemas['ImportColumn']['field']> | 'i
   committed: 'Sold in the other system',
   difference: 'Difference from the books',
   as_of: 'Counted at',
+};
+
+const ITEM_MEANINGS: Record<Schemas['ImportItemChange']['field'] | 'ignore', string> = {
+  ignore: 'Ignored',
+  sku: 'SKU',
+  name: 'Name',
+  status: 'Status',
+  tracking: 'Tracking',
+  gtin: 'Barcode (GTIN)',
+  barcodes: 'Further barcodes',
+  min_shelf_life_days: 'Days of shelf life needed',
+  safety_stock: 'Safety stock',
+  low_stock_threshold: 'Low stock at',
+  backorder_limit: 'Backorder limit',
+  max_per_reservation: 'Limit per reservation',
+  max_per_customer: 'Limit per customer',
+  max_per_customer_days: 'Limit per customer: days',
+  components: 'Components',
+};
+
+export const MEANINGS: Record<NonNullable<Schemas['ImportColumn']['field']> | 'ignore', string> = {
+  ...STOCK_MEANINGS,
+  ...ITEM_MEANINGS,
+};
+
+export const meaningsIn = (mode: Mode) => (mode === 'items' ? ITEM_MEANINGS : STOCK_MEANINGS);
+
+export const MODES: Record<Mode, { label: string; description: string }> = {
+  set: { label: 'Counts', description: 'They replace what is on hand.' },
+  add: { label: 'Deliveries', description: 'They are added to what is on hand.' },
+  items: { label: 'Item settings', description: 'Names, barcodes and limits. Stock stays as it is.' },
 };
 
 const ANSWERS: Partial<Record<string, string>> = {

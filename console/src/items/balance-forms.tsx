@@ -1,9 +1,10 @@
-import { Alert, Checkbox, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, Text, TextInput } from '@mantine/core';
 import { api, type Schemas } from '../api/api';
 import { useLocationNames } from '../api/lookups';
+import { PreviewedForm } from '../previews/previewed-form';
 import { LocationSelect, orNull, WholeInput } from '../ui/fields';
 import { counted, number, optionsOf } from '../ui/format';
-import { DialogForm, registerForms } from '../work/dialog';
+import { registerForms } from '../work/dialog';
 import { Doubt } from '../work/doubt';
 import { useDraftForm } from '../work/draft';
 
@@ -36,11 +37,11 @@ export function WriteOffForm({ sku, balance }: Props) {
   });
   const { reason, note } = form.values;
   const quantity = Number(form.values.quantity);
-  const allocated = Math.min(quantity, balance.onHand) - freeOf(balance);
   return (
-    <DialogForm
+    <PreviewedForm
       submit="Write off"
       danger
+      effect={quantity}
       disabled={quantity === 0}
       run={(options) =>
         api.adjustStock(
@@ -55,12 +56,7 @@ export function WriteOffForm({ sku, balance }: Props) {
       <NativeSelect label="Reason" data={optionsOf(LOSSES)} {...form.getInputProps('reason')} />
       <TextInput label="Note" {...form.getInputProps('note')} />
       <Doubt quantities={[quantity]} />
-      {allocated > 0 && (
-        <Alert color="orange">
-          This takes {counted(allocated, 'unit')} from orders. They move to other stock, or are left short.
-        </Alert>
-      )}
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 
@@ -70,8 +66,9 @@ export function TransferForm({ sku, balance }: Props) {
   const { to, note, moveOrders } = form.values;
   const quantity = Number(form.values.quantity);
   return (
-    <DialogForm
+    <PreviewedForm
       submit="Transfer"
+      effect={[quantity, to]}
       disabled={quantity === 0}
       run={(options) =>
         api.transferStock(
@@ -97,7 +94,7 @@ export function TransferForm({ sku, balance }: Props) {
       />
       <TextInput label="Note" {...form.getInputProps('note')} />
       <Doubt quantities={[quantity]} />
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 

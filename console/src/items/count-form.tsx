@@ -6,11 +6,12 @@ import { useLocationNames, useLocations } from '../api/lookups';
 import { messageOf } from '../api/messages';
 import { readBalances } from '../api/stock';
 import { Scanner } from '../scan/scanner';
+import { PreviewedForm } from '../previews/previewed-form';
 import { LocationSelect, orNull, WholeInput, wholeOrNull } from '../ui/fields';
 import { contains, counted, number, signed } from '../ui/format';
 import { Card, Loading } from '../ui/page';
 import { NO_MATCH, Rows, SMALL } from '../ui/rows';
-import { DialogForm, registerForms } from '../work/dialog';
+import { registerForms } from '../work/dialog';
 import { Doubt } from '../work/doubt';
 import { useDraft, useIsTouched } from '../work/draft';
 import { type Figures, keyOf, linesOf, overtaken, type Shelf, shelvesOf, tally, withFigure } from './count';
@@ -34,9 +35,10 @@ function Sheet({ item, shelves, leaseToken, onMoved }: Props & SheetProps) {
     figures[keyOf(shelf)]?.onHand === shelf.onHand ? figures[keyOf(shelf)]!.typed : '';
   const lines = linesOf(sku, figures);
   return (
-    <DialogForm
+    <PreviewedForm
       submit="Save the count"
       scanned
+      effect={lines}
       disabled={lines.length === 0 || moved.length > 0}
       run={(options) =>
         api.adjustStock({ reason: 'counted', note: orNull(note), lines }, { ...options, leaseToken })
@@ -127,7 +129,7 @@ function Sheet({ item, shelves, leaseToken, onMoved }: Props & SheetProps) {
       </Card>
       <Doubt quantities={lines.filter((it) => it.setTo > 2 * it.expected).map(({ setTo }) => setTo)} />
       <TextInput label="Note" value={note} onChange={(event) => setNote(event.currentTarget.value)} />
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 

@@ -109,7 +109,8 @@ function Notices({
       {shortfall + backordered > 0 && (
         <Alert color={shortfall > 0 ? 'red' : 'orange'}>
           Orders are waiting for {counted(shortfall + backordered, 'unit')}: {number(shortfall)} short and{' '}
-          {number(backordered)} on backorder. Stock that comes in goes to them first.
+          {number(backordered)} on backorder. Stock that comes in goes to them first.{' '}
+          <To to={pathTo('/reservations', { sku, short: 'true' })}>Show the orders</To>
         </Alert>
       )}
     </>

@@ -9,6 +9,25 @@ import { type Column, NO_EXACT_MATCH, Rows, Sub } from '../ui/rows';
 type Movement = Schemas['Movement'];
 type Filters = NonNullable<operations['exportMovements']['parameters']['query']>;
 
+export const KINDS: Record<Movement['kind'], string> = {
+  adjusted: 'Receipts and write-offs',
+  counted: 'Counts',
+  transferred: 'Transfers',
+  held: 'Holds',
+  changed: 'Changed carts',
+  confirmed: 'Payments',
+  amended: 'Amendments',
+  released: 'Releases',
+  expired: 'Expired holds',
+  displaced: 'Taken from orders',
+  reallocated: 'Given to orders',
+  fulfilled: 'Shipments and sales',
+  unfulfilled: 'Shipments undone',
+  returned: 'Returns',
+  lot_changed: 'Edits of lots',
+  merged: 'Merges of lots',
+};
+
 const change = (label: string, key: 'delta' | 'heldDelta' | 'committedDelta'): Column<Movement> => ({
   label,
   kind: 'number',
@@ -20,11 +39,13 @@ const change = (label: string, key: 'delta' | 'heldDelta' | 'committedDelta'): C
     ),
 });
 
-function What({ kind, reason, reference, note, reservationId, linked }: Movement & { linked: boolean }) {
+function What({ linked, ...movement }: Movement & { linked: boolean }) {
+  const { kind, reason, reference, note, reservationId, orderReference } = movement;
   return (
     <>
-      {sentence(reason ?? kind)} {linked && reservationId && <ReservationLink id={reservationId} />}
-      <Sub>{[reference, note].filter(Boolean).join(' · ')}</Sub>
+      {kind === 'unfulfilled' ? 'Shipment undone' : sentence(reason ?? kind)}{' '}
+      {linked && reservationId && <ReservationLink id={reservationId} reference={orderReference} />}
+      <Sub>{[reference !== orderReference && reference, note].filter(Boolean).join(' · ')}</Sub>
     </>
   );
 }

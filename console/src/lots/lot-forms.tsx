@@ -2,11 +2,12 @@ import { List, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Schemas, unwrap } from '../api/api';
+import { PreviewedForm } from '../previews/previewed-form';
 import { changesTo, DateInput, orNull } from '../ui/fields';
 import { counted, number, sum } from '../ui/format';
 import { Card, Loading } from '../ui/page';
 import { Rows } from '../ui/rows';
-import { DialogForm, registerForms } from '../work/dialog';
+import { registerForms } from '../work/dialog';
 import { useDraft, useDraftForm } from '../work/draft';
 import { hasExpired } from './lot-status';
 import { TRACE_COLUMNS } from './trace-columns';
@@ -16,9 +17,9 @@ type Lot = Schemas['ListedLot'];
 const PREVIEWED = 1_000;
 
 const WORDS = {
-  active: { submit: 'Put back on sale', done: 'Back on sale' },
-  quarantined: { submit: 'Quarantine the lot', done: 'Lot quarantined' },
-  recalled: { submit: 'Recall the lot', done: 'Lot recalled' },
+  active: { submit: 'Put back on sale', done: 'is back on sale' },
+  quarantined: { submit: 'Quarantine the lot', done: 'quarantined' },
+  recalled: { submit: 'Recall the lot', done: 'recalled' },
 };
 
 function StatusForm({
@@ -34,8 +35,11 @@ function StatusForm({
 }) {
   const [note, setNote] = useDraft('note', '');
   return (
-    <DialogForm
-      {...WORDS[to]}
+    <PreviewedForm
+      submit={WORDS[to].submit}
+      done={`Lot ${lot.lot} ${WORDS[to].done}`}
+      effect={[lot.sku, lot.lot, to]}
+      upFront
       danger={to !== 'active'}
       disabled={disabled}
       run={(options) => api.editLot(lot.sku, lot.lot, { status: to, note: orNull(note) }, options)}
@@ -49,23 +53,17 @@ function StatusForm({
         value={note}
         onChange={(event) => setNote(event.currentTarget.value)}
       />
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 
 function Touched({ lot, orders, more }: { lot: Lot; orders: Schemas['Trace'][]; more: boolean }) {
   const atLeast = more ? 'At least ' : '';
-  const open = orders.filter((order) => order.quantity > order.fulfilled);
   const delivered = orders.filter((order) => order.fulfilled > order.returned);
   return (
     <>
       <List size="sm" spacing={4}>
         <List.Item>Off sale at once: {counted(lot.onHand, 'unit')} on hand.</List.Item>
-        <List.Item>
-          {atLeast}
-          {counted(open.length, 'open order')} with {counted(lot.held + lot.committed, 'unit')} will move to
-          other lots, or be left short.
-        </List.Item>
         <List.Item>
           {atLeast}
           {counted(delivered.length, 'order')} received{' '}
@@ -76,19 +74,26 @@ function Touched({ lot, orders, more }: { lot: Lot; orders: Schemas['Trace'][]; 
           that customers still have.
         </List.Item>
       </List>
-      {orders.length > 0 && (
+      {delivered.length > 0 && (
         <Card>
-          <Rows rows={orders} pageSize={5} keyOf={(order) => order.reservationId} columns={TRACE_COLUMNS} />
+          <Rows
+            rows={delivered}
+            pageSize={5}
+            keyOf={(order) => order.reservationId}
+            columns={TRACE_COLUMNS}
+          />
         </Card>
       )}
       {more && (
-        <Text c="dimmed">These are the newest {number(PREVIEWED)} orders. The trace file has them all.</Text>
+        <Text c="dimmed">
+          These are among the newest {number(PREVIEWED)} orders. The trace file has them all.
+        </Text>
       )}
     </>
   );
 }
 
-/** Shows the orders that taking the lot off sale touches, before it is done. */
+/** Also shows the customers who have the lot already. */
 export function WithdrawForm({ lot, to }: { lot: Lot; to: 'quarantined' | 'recalled' }) {
   const { data, error } = useQuery({
     queryKey: ['touched', lot.sku, lot.lot],
@@ -126,10 +131,11 @@ export function LotForm({ lot }: { lot: Lot }) {
     note: orNull(form.values.note),
   });
   return (
-    <DialogForm
+    <PreviewedForm
       submit="Save"
       run={(options) => api.editLot(lot.sku, lot.lot, edit, options)}
-      done="Lot saved"
+      effect={edit.expiresOn ?? null}
+      done={`Lot ${lot.lot} saved`}
     >
       <DateInput
         label="Expiry date"
@@ -138,7 +144,7 @@ export function LotForm({ lot }: { lot: Lot }) {
         {...form.getInputProps('expiresOn')}
       />
       <TextInput label="Note" {...form.getInputProps('note')} />
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 

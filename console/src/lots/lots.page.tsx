@@ -3,12 +3,10 @@ import { useSku } from '../api/lookups';
 import { useCan } from '../api/session';
 import { useList } from '../api/use-list';
 import { Filters, Search, useFilter, Views } from '../ui/filters';
-import { NamedItemLink, LotLink } from '../ui/links';
 import { Card, Page } from '../ui/page';
 import { NO_EXACT_MATCH, Rows } from '../ui/rows';
-import { Expiry } from '../ui/status';
 import { Dialog } from '../work/dialog';
-import { LotStatus } from './lot-status';
+import { LOT_COLUMNS } from './lot-columns';
 import { NewLotForm } from './naming-forms';
 
 const VIEWS = [
@@ -58,22 +56,7 @@ export default function LotsPage() {
                   'A lot begins when you receive an item that is tracked by lot or serial number.',
                 ]
           }
-          columns={[
-            { label: 'Lot', cell: (row) => <LotLink sku={row.sku} lot={row.lot} row /> },
-            {
-              label: 'Item',
-              phone: 'wide',
-              cell: (row) => <NamedItemLink sku={row.sku} />,
-            },
-            { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <LotStatus of={row} /> },
-            {
-              label: 'Expires',
-              kind: 'short',
-              cell: (row) => <Expiry on={row.expiresOn} daysLeft={row.daysLeft} />,
-            },
-            { label: 'On hand', count: (row) => row.onHand },
-            { label: 'Allocated', count: (row) => row.held + row.committed, phone: 'hidden' },
-          ]}
+          columns={LOT_COLUMNS}
         />
       </Card>
     </Page>

@@ -3,6 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from 'react-router';
 import { api, type Schemas, unwrap } from '../api/api';
+import { PreviewedForm } from '../previews/previewed-form';
 import { DateInput, orNull } from '../ui/fields';
 import { counted, optionsOf } from '../ui/format';
 import { SkuInput } from '../ui/item-lines';
@@ -30,7 +31,8 @@ export function RenameLotForm({ lot: { sku, lot, status } }: { lot: Lot }) {
     enabled: !isSent && sought !== '' && sought !== lot,
   });
   return (
-    <DialogForm
+    <PreviewedForm
+      effect={to}
       submit={target ? 'Merge the lots' : 'Rename'}
       danger={Boolean(target)}
       disabled={sought !== to || !isFetched}
@@ -62,7 +64,7 @@ export function RenameLotForm({ lot: { sku, lot, status } }: { lot: Lot }) {
           />
         </Alert>
       )}
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 

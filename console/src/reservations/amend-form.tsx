@@ -8,7 +8,7 @@ import { Card } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { DialogForm, registerForms } from '../work/dialog';
 import { Doubt } from '../work/doubt';
-import { useDraftForm } from '../work/draft';
+import { useDraftForm, useFirstAttempt } from '../work/draft';
 
 const ANYWHERE = '*';
 
@@ -33,6 +33,7 @@ export function AmendForm({ reservation }: { reservation: Reservation }) {
     from: '',
     overrideLimits: false,
   });
+  const beforeFirst = useFirstAttempt();
   const { quantities, added, from, overrideLimits } = form.values;
   const kept = rows.map((row) => ({ ...row, quantity: wholeOrNull(quantities[row.at]!) ?? NaN }));
   const lines = [...kept.map(({ sku, quantity }) => ({ sku, quantity })), ...linesOf(added)];
@@ -43,7 +44,7 @@ export function AmendForm({ reservation }: { reservation: Reservation }) {
       submit="Amend the order"
       disabled={isSame}
       run={async (options) => {
-        await requireUnreleased(reservation);
+        await beforeFirst(options, () => requireUnreleased(reservation));
         const locations = from === ANYWHERE ? null : from ? [from] : undefined;
         const amendment = { lines, locations, overrideLimits, expectedVersion: reservation.version };
         return api.amend(reservation.id, amendment, options);

@@ -7,7 +7,7 @@ import { useCan } from '../api/session';
 import { Movements } from '../ledger/movements';
 import { Dialog } from '../work/dialog';
 import { instant } from '../ui/format';
-import { NamedItemLink, titleOf } from '../ui/links';
+import { NamedItemLink, pathTo, titleOf, To } from '../ui/links';
 import { Card, Facts, Page, Pending, Problem } from '../ui/page';
 import { Rows } from '../ui/rows';
 import { Countdown } from '../ui/status';
@@ -108,7 +108,7 @@ export default function ReservationPage() {
     refetchInterval: LIVE_MS,
   });
   if (!reservation) return <Pending title="Reservation" back={BACK} error={error} />;
-  const { status, reference, createdAt, expiresAt, metadata } = reservation;
+  const { status, reference, createdAt, expiresAt, customer, metadata } = reservation;
   const picks = toPick([reservation]);
   return (
     <Page
@@ -147,7 +147,7 @@ export default function ReservationPage() {
         <Facts
           of={[
             ['Id', id],
-            ['Customer', reservation.customer],
+            ['Customer', customer && <To to={pathTo('/reservations', { customer })}>{customer}</To>],
             ['Deadline', expiresAt && instant(expiresAt)],
           ]}
         />

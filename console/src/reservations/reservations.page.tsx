@@ -1,21 +1,24 @@
+import { Checkbox } from '@mantine/core';
 import { api, type Reservation } from '../api/api';
 import { useSku } from '../api/lookups';
 import { useList } from '../api/use-list';
-import { Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters';
-import { instant, optionsOf } from '../ui/format';
-import { ReservationLink } from '../ui/links';
+import { Applied, Filters, LocationFilter, Search, useFilter, Views } from '../ui/filters';
+import { optionsOf } from '../ui/format';
 import { Card, Page } from '../ui/page';
 import { NO_EXACT_MATCH, Rows } from '../ui/rows';
-import { Countdown } from '../ui/status';
-import { contentsOf, ReservationStatus } from './summary';
+import { RESERVATION_COLUMNS, withoutHash } from './reservation-columns';
 
 const STATUSES: Reservation['status'][] = ['held', 'confirmed', 'fulfilled', 'released', 'expired'];
 
 export default function ReservationsPage() {
   const [status, setStatus] = useFilter('status', STATUSES);
+  const [[q], [short, setShort]] = [useFilter('q'), useFilter('short', ['true'])];
   const filters = {
     status,
-    reference: useFilter('reference')[0],
+    q: q && withoutHash(q),
+    short: short && true,
+    client: useFilter('client')[0],
+    customer: useFilter('customer')[0],
     sku: useSku(useFilter('sku')[0]),
     location: useFilter('location')[0],
   };
@@ -25,9 +28,16 @@ export default function ReservationsPage() {
       <Card>
         <Filters>
           <Views label="Status" value={status} onChange={setStatus} options={optionsOf(STATUSES)} />
-          <Search name="reference" label="Reference" main />
+          <Search name="q" label="Reference or id" main />
           <Search name="sku" label="SKU" />
           <LocationFilter />
+          <Checkbox
+            label="Missing units"
+            checked={short !== undefined}
+            onChange={(event) => setShort(event.currentTarget.checked ? 'true' : null)}
+          />
+          <Applied name="client" label="Client" />
+          <Applied name="customer" label="Customer" />
         </Filters>
         <Rows
           {...list}
@@ -37,20 +47,7 @@ export default function ReservationsPage() {
               ? NO_EXACT_MATCH
               : ['No reservations yet', 'They appear here as your checkout makes them.']
           }
-          columns={[
-            {
-              label: 'Reference',
-              cell: ({ id, reference }) => <ReservationLink id={id} reference={reference} row />,
-            },
-            { label: 'Status', phone: 'aside', kind: 'short', cell: (row) => <ReservationStatus of={row} /> },
-            {
-              label: 'Time left',
-              kind: 'short',
-              cell: (row) => row.status === 'held' && <Countdown to={row.expiresAt!} />,
-            },
-            { label: 'Items', phone: 'wide', cell: (row) => contentsOf(row) },
-            { label: 'Created', kind: 'short', phone: 'hidden', cell: (row) => instant(row.createdAt) },
-          ]}
+          columns={RESERVATION_COLUMNS}
         />
       </Card>
     </Page>

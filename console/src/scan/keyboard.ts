@@ -13,10 +13,14 @@ const SHORTEST_STRAY = 8;
 const MODIFIERS = new Set(['Shift', 'Control', 'Alt', 'AltGraph', 'CapsLock']);
 
 /** GS1's field separator, FNC1, which a scanner types as Ctrl+]. */
-const SEPARATOR = '\x1d';
+export const SEPARATOR = '\x1d';
 
-function characterOf({ key, code, ctrlKey, altKey, metaKey, repeat, isComposing }: KeyboardEvent) {
-  if (ctrlKey && !altKey && (key === ']' || code === 'BracketRight')) return SEPARATOR;
+export const isSeparator = ({ key, code, ctrlKey, altKey }: KeyboardEvent): boolean =>
+  ctrlKey && !altKey && (key === ']' || code === 'BracketRight');
+
+function characterOf(event: KeyboardEvent) {
+  if (isSeparator(event)) return SEPARATOR;
+  const { key, ctrlKey, altKey, metaKey, repeat, isComposing } = event;
   // Windows reports AltGr as both. A browser's autofill sends events that have no key.
   return (key as string | undefined)?.length === 1 &&
     ctrlKey === altKey &&

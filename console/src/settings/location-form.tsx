@@ -1,7 +1,8 @@
-import { Alert, Autocomplete, Checkbox, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, TextInput } from '@mantine/core';
 import { api, type Schemas, unwrap } from '../api/api';
+import { PreviewedForm } from '../previews/previewed-form';
 import { changesTo, orNull, WholeInput } from '../ui/fields';
-import { DialogForm, registerForms } from '../work/dialog';
+import { registerForms } from '../work/dialog';
 import { useDraftForm, useFreeName } from '../work/draft';
 
 const isTaken = async (code: string) =>
@@ -30,13 +31,14 @@ export function LocationForm({ location, suggested }: Props) {
   const settings = { name: orNull(name), priority: Number(priority), timeZone, sellable, onlyWhenNamed };
   const edit = location ? changesTo(location, settings) : settings;
   return (
-    <DialogForm
+    <PreviewedForm
       submit="Save"
       run={async (options) => {
         if (!location) await requireFree(code);
         return api.putLocation(code, edit, options);
       }}
-      done="Location saved"
+      effect={[sellable, onlyWhenNamed, timeZone]}
+      done={`Location ${name.trim() || code} saved`}
     >
       <TextInput label="Name" data-autofocus {...form.getInputProps('name')} />
       {!location && (
@@ -63,18 +65,17 @@ export function LocationForm({ location, suggested }: Props) {
         required
         {...form.getInputProps('priority')}
       />
-      <Checkbox label="Sell from this location" {...form.getInputProps('sellable', { type: 'checkbox' })} />
+      <Checkbox
+        label="Sell from this location"
+        description="Otherwise its stock is off sale, and open orders move away."
+        {...form.getInputProps('sellable', { type: 'checkbox' })}
+      />
       <Checkbox
         label="Only to orders that name it"
         description="For a shop's shelf, or stock that is kept for trade customers."
         {...form.getInputProps('onlyWhenNamed', { type: 'checkbox' })}
       />
-      {location?.sellable && !sellable && (
-        <Alert color="orange">
-          Its stock goes off sale. Open orders move to other locations, or are left short.
-        </Alert>
-      )}
-    </DialogForm>
+    </PreviewedForm>
   );
 }
 

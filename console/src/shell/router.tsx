@@ -1,6 +1,7 @@
 import { Button, Stack } from '@mantine/core';
 import { createBrowserRouter, Navigate, Outlet, type RouteObject } from 'react-router';
 import { type Need, useCan } from '../api/session';
+import { LastOutcome } from '../previews/outcome';
 import { Empty } from '../ui/rows';
 import { OpenDialog, Unfinished } from '../work/dialog';
 import { type Section, SECTIONS } from './sections';
@@ -10,6 +11,7 @@ function Guard({ needs = 'read' }: { needs?: Need }) {
   return useCan()[needs] ? (
     <>
       <Unfinished />
+      <LastOutcome />
       <Outlet />
       <OpenDialog />
     </>
@@ -28,7 +30,9 @@ const crashed = (
 
 const lazily = (page: Section['page']) => async () => ({ Component: (await page()).default });
 
-const routeOf = ({ path, needs, page, detail }: Section): RouteObject => ({
+const SEARCH = { path: '/search', page: () => import('../search/search.page') };
+
+const routeOf = ({ path, needs, page, detail }: Omit<Section, 'label' | 'icon' | 'group'>): RouteObject => ({
   path,
   element: <Guard needs={needs} />,
   errorElement: crashed,
@@ -51,7 +55,7 @@ export const router = createBrowserRouter([
       {
         HydrateFallback: () => <div aria-busy />,
         children: [
-          ...SECTIONS.map(routeOf),
+          ...[...SECTIONS, SEARCH].map(routeOf),
           ...ALIASES,
           // An admin gets the queue board from the service, and never comes here.
           { path: '/queues', element: <Guard needs="admin" /> },

@@ -3,6 +3,7 @@ import {
   IconBarcode,
   IconBox,
   IconBuildingWarehouse,
+  IconCalendarStats,
   IconChecklist,
   IconFileImport,
   IconHistory,
@@ -66,6 +67,13 @@ export const SECTIONS: Section[] = [
     icon: IconHistory,
     group: '',
     page: () => import('../ledger/ledger.page'),
+  },
+  {
+    path: '/month-end',
+    label: 'Month end',
+    icon: IconCalendarStats,
+    group: '',
+    page: () => import('../ledger/month-end.page'),
   },
   {
     path: '/receive',

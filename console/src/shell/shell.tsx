@@ -5,6 +5,7 @@ import { Fragment, useEffect, useRef } from 'react';
 import { Link, Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { api } from '../api/api';
 import { startAfresh, useCan, useSession } from '../api/session';
+import { SearchBox } from '../search/search-box';
 import { ActionButton } from '../ui/buttons';
 import { sentence } from '../ui/format';
 import { Loading } from '../ui/page';
@@ -56,7 +57,9 @@ export function Shell() {
   const { pathname } = useLocation();
   // As after a page load, the keyboard starts from the new page, unless that has chosen a field.
   useEffect(() => {
-    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+    const field = document.activeElement;
+    if (!main.current?.contains(field) && !field?.matches('[type=search]'))
+      main.current?.focus({ preventScroll: true });
   }, [pathname]);
 
   if (session === null) return <SignIn />;
@@ -72,7 +75,7 @@ export function Shell() {
       </Button>
       {narrow && (
         <AppShell.Header>
-          <Group h="100%" px="sm" gap="sm">
+          <Group h="100%" px="sm" gap="sm" wrap="nowrap">
             <Burger
               opened={menuOpen}
               onClick={menu.toggle}
@@ -84,6 +87,7 @@ export function Shell() {
               aria-expanded={menuOpen}
             />
             <Brand />
+            <SearchBox flex={1} maw={320} ml="auto" onInput={menu.close} />
           </Group>
         </AppShell.Header>
       )}
@@ -91,6 +95,7 @@ export function Shell() {
         <AppShell.Section p="xs" mb="xs" visibleFrom="md">
           <Brand />
         </AppShell.Section>
+        {!narrow && <SearchBox mx={2} mb="xs" />}
         <AppShell.Section grow p={2} style={{ overflowY: 'auto' }}>
           <Navigation onLeave={menu.close} />
         </AppShell.Section>

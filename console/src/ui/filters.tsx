@@ -1,9 +1,10 @@
-import { Box, Group, SegmentedControl, TextInput } from '@mantine/core';
+import { Box, Group, NativeSelect, Pill, SegmentedControl, TextInput } from '@mantine/core';
 import { useDebouncedCallback, useHotkeys } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useSearchParams } from 'react-router';
 import { LocationSelect } from './fields';
+import { localTime } from './format';
 
 /** A filter that lives in the address, so that a view can be bookmarked and Back returns to it. */
 export function useFilter<Value extends string = string>(name: string, allowed?: readonly Value[]) {
@@ -93,5 +94,54 @@ export function Views({ label, value = '', onChange, options, none = 'All' }: Vi
         miw="max-content"
       />
     </Box>
+  );
+}
+
+/** As `Views`, for many options or little room. */
+export function Choice({ label, value = '', onChange, options, none }: ViewsProps) {
+  return (
+    <NativeSelect
+      aria-label={label}
+      flex="1 1 140px"
+      maw={{ sm: 220 }}
+      data={none ? [{ value: '', label: none }, ...options] : options}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+/** A filter that only a link sets. It is shown, so that it hides nothing unseen. */
+export function Applied({ name, label }: { name: string; label: string }) {
+  const [value, set] = useFilter(name);
+  if (!value) return null;
+  return (
+    <Pill
+      size="md"
+      withRemoveButton
+      removeButtonProps={{ 'aria-label': `Remove the filter: ${label}`, 'aria-hidden': false, tabIndex: 0 }}
+      onRemove={() => set(null)}
+    >
+      {label}: {value}
+    </Pill>
+  );
+}
+
+/** An instant, entered by the browser's clock, as times are shown. */
+export function TimeFilter({ name, label }: { name: string; label: string }) {
+  const [value, set] = useFilter(name);
+  return (
+    <TextInput
+      type="datetime-local"
+      max="9999-12-31T23:59"
+      aria-label={label}
+      leftSection={label}
+      leftSectionWidth={56}
+      flex="1 1 250px"
+      defaultValue={value && localTime(value)}
+      onChange={({ currentTarget }) =>
+        set(currentTarget.value && new Date(currentTarget.value).toISOString())
+      }
+    />
   );
 }

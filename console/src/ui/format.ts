@@ -5,6 +5,9 @@ const INSTANT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSt
 
 export const number = (value: number): string => NUMBER.format(value);
 export const instant = (value: string | number): string => INSTANT.format(new Date(value));
+/** As a `datetime-local` field shows an instant. */
+export const localTime = (value: string): string =>
+  new Date(value).toLocaleString('sv').slice(0, 16).replace(' ', 'T');
 export const signed = (value: number): string =>
   value === 0 ? '' : (value > 0 ? '+' : '−') + number(Math.abs(value));
 export const counted = (count: number, noun: string): string =>

@@ -5,8 +5,10 @@ import { useName } from '../api/lookups';
 import { Sub } from './rows';
 
 // Names go in the query: a path cannot carry every SKU, "a/../b" and "100%" among them.
-export const pathTo = (path: string, query: Record<string, string>): string =>
-  `${path}?${String(new URLSearchParams(query))}`;
+export function pathTo(path: string, query: Record<string, string | undefined>): string {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return `${path}?${String(new URLSearchParams(given))}`;
+}
 export const itemPath = (sku: string): string => pathTo('/items/view', { sku });
 export const lotPath = (sku: string, lot: string): string => pathTo('/lots/view', { sku, lot });
 

@@ -133,7 +133,7 @@ export function Facts({ of }: { of: [label: string, value: ReactNode][] }) {
               <Text component="dt" c="dimmed" maw="60%" flex="none">
                 {label}
               </Text>
-              <Text component="dd" ta="right">
+              <Text component="dd" ta="right" miw={0}>
                 {value}
               </Text>
             </Group>

@@ -8,7 +8,7 @@ import { SCANS, useIsScanning } from '../scan/use-scans';
 import { firstClick } from '../ui/buttons';
 import { Problem } from '../ui/page';
 import { Draft, dropDraft, useIsSent, useSent } from './draft';
-import { type Action, useAction } from './use-action';
+import { type Action, Asked, useAction } from './use-action';
 
 export interface ActionFormProps<Data> extends Action<Data> {
   submit: string;
@@ -87,7 +87,7 @@ export function ActionForm<Data>(props: ActionFormProps<Data> & { leaving: Leavi
         {children}
       </fieldset>
       <Stack className="form-foot">
-        {!unexplained && <Problem error={error} />}
+        {!unexplained && !(error instanceof Asked) && <Problem error={error} />}
         {unanswered && (unexplained || !error) && (
           <Alert color="orange" icon={<IconAlertCircle />}>
             {UNANSWERED}

@@ -59,3 +59,16 @@ export function useFreeName(isTaken: (name: string) => Promise<boolean>, what: s
     setFree(name);
   };
 }
+
+/**
+ * For a check against live data, which a write whose answer was lost may itself have changed. It is made before
+ * the first attempt only.
+ */
+export function useFirstAttempt() {
+  const [, setPassed, passed] = useDraft('passed', '');
+  return async ({ idempotencyKey }: { idempotencyKey: string }, check: () => Promise<void>) => {
+    if (passed() === idempotencyKey) return;
+    await check();
+    setPassed(idempotencyKey);
+  };
+}

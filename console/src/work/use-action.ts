@@ -13,6 +13,9 @@ export interface Action<Data> {
   onError?: (error: Error) => void;
 }
 
+/** Thrown by `run` when it has sent nothing, and has put a question into its form. */
+export class Asked extends Error {}
+
 export interface Sent {
   key: string;
   at: number;
