@@ -38,6 +38,19 @@ async function transfer(form: Locator) {
   await form.getByRole('combobox').selectOption('quarantine');
 }
 
+async function delivery(sku: string) {
+  await api.item(sku);
+  const { id } = await ok(
+    api.post('/v1/incoming', { expectedOn: '2099-01-01', lines: [{ sku, quantity: 2 }] }),
+  );
+  return `/incoming/${id}`;
+}
+
+async function expectation(form: Locator) {
+  await form.getByLabel('SKU', { exact: true }).fill('EXPECTED');
+  await fill({ 'Expected on': '2099-01-01', Quantity: '2' })(form);
+}
+
 async function earlyLot(form: Locator) {
   await form.getByLabel('Item', { exact: true }).fill('EARLY');
   await fill({ Lot: 'B', 'Expiry date': '2099-01' })(form);
@@ -74,6 +87,10 @@ const FORMS: [
   ['Recall', () => lot('RECALLED'), fill({ Reason: 'Notice 7' })],
   ['Put back on sale', () => lot('RESTORED', { status: 'quarantined' }), fill({ Reason: 'Passed' })],
   ['Edit', () => lot('DATED'), fill({ 'Expiry date': '2099-01' })],
+  ['Expect a delivery', () => stocked('EXPECTED').then(() => '/incoming'), expectation],
+  ['Receive', () => delivery('ARRIVED'), (form) => button(form, 'All as listed').click()],
+  ['Change the date', () => delivery('DELAYED'), fill({ 'Expected on': '2099-02-01' })],
+  ['Cancel the rest', () => delivery('CANCELLED')],
   ['New location', () => '/locations', fill({ Code: 'shed' })],
   ['New key', () => '/keys', fill({ Client: 'once' })],
   ['Edit', () => '/clients', fill({ 'Longest hold': '5' })],

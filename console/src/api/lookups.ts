@@ -65,6 +65,9 @@ export const useLocations = () =>
     staleTime: 60_000,
   });
 
+/** Where transfers are on their way. It is in balances and the ledger, and no request may name it. */
+export const TRANSIT = '(transit)';
+
 /** A location's name, with its code if another looks the same. */
 export function useLocationNames(): (code: string) => string {
   const { data } = useLocations();
@@ -75,7 +78,7 @@ export function useLocationNames(): (code: string) => string {
         group.map(({ code, name }) => [code, name && group.length > 1 ? `${name} (${code})` : name || code]),
       ),
     );
-    return (code) => names.get(code) ?? code;
+    return (code) => names.get(code) ?? (code === TRANSIT ? 'In transit' : code);
   }, [data]);
 }
 

@@ -6,6 +6,7 @@ const LABELS: Partial<Record<string, string>> = {
   backorderLimit: 'Backorder limit',
   days: 'Within days',
   delta: 'Quantity',
+  expectedOn: 'Expected on',
   expiresOn: 'Expiry date',
   gtin: 'Barcode (GTIN)',
   lines: 'The list',

@@ -2,7 +2,7 @@ import { Anchor, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { LIVE_MS, type Schemas } from '../api/api';
-import { useLocationNames } from '../api/lookups';
+import { TRANSIT, useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
 import { readBalances } from '../api/stock';
 import { Dialog } from '../work/dialog';
@@ -25,6 +25,7 @@ function statusOf({ status, unsellableBecause }: Schemas['Balance']): string {
         shortDated: 'short_dated',
         quarantined: 'quarantined',
         closed: 'not_selling',
+        inTransit: 'in_transit',
       }[unsellableBecause]
     : 'sellable';
 }
@@ -86,16 +87,17 @@ export function Balances({
           can.warehouse && {
             label: 'Actions',
             kind: 'actions',
-            cell: (row) => (
-              <RowActions>
-                <Dialog label="Transfer" {...SMALL}>
-                  <TransferForm sku={sku} balance={row} />
-                </Dialog>
-                <Dialog label="Write off" {...SMALL}>
-                  <WriteOffForm sku={sku} balance={row} />
-                </Dialog>
-              </RowActions>
-            ),
+            cell: (row) =>
+              row.location !== TRANSIT && (
+                <RowActions>
+                  <Dialog label="Transfer" {...SMALL}>
+                    <TransferForm sku={sku} balance={row} />
+                  </Dialog>
+                  <Dialog label="Write off" {...SMALL}>
+                    <WriteOffForm sku={sku} balance={row} />
+                  </Dialog>
+                </RowActions>
+              ),
           },
         ]}
       />

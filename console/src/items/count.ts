@@ -1,4 +1,5 @@
 import type { Schemas } from '../api/api';
+import { TRANSIT } from '../api/lookups';
 import { describe, type Pack } from '../scan/identify';
 import { counts, misses, type Verdict } from '../scan/verdict';
 import { wholeOrNull } from '../ui/fields';
@@ -18,7 +19,8 @@ const listOf = (figures: Figures) => Object.values(figures).filter((figure) => f
 export function shelvesOf(balances: Shelf[], everywhere: { code: string }[], figures: Figures): Shelf[] {
   const shelves = new Map<string, Shelf>();
   const empty = everywhere.map(({ code }) => ({ location: code, lot: null, onHand: 0 }));
-  for (const shelf of [...empty, ...balances]) shelves.set(keyOf(shelf), shelf);
+  for (const shelf of [...empty, ...balances])
+    if (shelf.location !== TRANSIT) shelves.set(keyOf(shelf), shelf);
   for (const figure of listOf(figures))
     if (!shelves.has(keyOf(figure))) shelves.set(keyOf(figure), { ...figure, onHand: 0 });
   return [...shelves.values()];

@@ -30,6 +30,7 @@ function Unavailable({ stock: { unavailable, onHand } }: { stock: Schemas['Stock
     { label: 'Too short-dated', value: unavailable.shortDated, color: 'yellow' },
     { label: 'Quarantined or recalled', value: unavailable.quarantined, color: 'grape' },
     { label: 'At a closed location', value: unavailable.closed, color: 'gray' },
+    { label: 'In transit', value: unavailable.inTransit, color: 'blue' },
     { label: 'Kept for orders that name its location', value: unavailable.keptApart, color: 'cyan' },
     { label: 'Paused or retired', value: unavailable.offSale, color: 'gray' },
     { label: 'Due to waiting orders', value: unavailable.owed, color: 'red' },
@@ -190,6 +191,16 @@ export default function ItemPage() {
                   to: ordersThatAre('confirmed'),
                 },
               ]),
+          ...(stock.incoming > 0 && !item.components
+            ? [
+                {
+                  label: 'Incoming',
+                  value: number(stock.incoming),
+                  hint: `From ${stock.expectedOn!}`,
+                  to: pathTo('/incoming', { sku, status: 'open' }),
+                },
+              ]
+            : []),
         ]}
       />
       {item.components ? <Components of={item.components} /> : <Balances item={item} stock={stock} />}

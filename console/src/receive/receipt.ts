@@ -1,4 +1,4 @@
-import { newIdempotencyKey, type Schemas } from '../api/api';
+import { newIdempotencyKey } from '../api/api';
 import { describe, type Pack } from '../scan/identify';
 import { counts, misses, type Verdict } from '../scan/verdict';
 import { wholeOrNull } from '../ui/fields';
@@ -42,8 +42,11 @@ function lineOf({ sku, tracking, lot, expiresOn, item, known }: Pack): Line {
   };
 }
 
-/** Another pack or case of a listed lot raises its quantity, and the latest scan comes first. A serial number counts once. */
-export function withPack(lines: Line[], pack: Pack, today: string): [Line[], Verdict] {
+/**
+ * Another pack or case of a listed lot raises its quantity, and the latest scan comes first. A serial number counts
+ * once, and must not be on hand, unless it is `inTransit`.
+ */
+export function withPack(lines: Line[], pack: Pack, today: string, inTransit = false): [Line[], Verdict] {
   const fresh = lineOf(pack);
   const isSerial = pack.tracking === 'serial';
   const same = lines.find(
@@ -51,7 +54,7 @@ export function withPack(lines: Line[], pack: Pack, today: string): [Line[], Ver
       sku === fresh.sku && lot === fresh.lot && (isSerial ? lot !== '' : expiresOn === fresh.expiresOn),
   );
   const { known } = pack;
-  if (isSerial && (same || known?.onHand))
+  if (isSerial && (same || (known?.onHand && !inTransit)))
     return [lines, misses(`${describe(pack)} is already ${same ? 'on the list' : 'in stock'}.`)];
   if (known && known.expiresOn !== pack.expiresOn)
     return [
@@ -68,7 +71,7 @@ export function withPack(lines: Line[], pack: Pack, today: string): [Line[], Ver
   ];
 }
 
-export const receiptOf = (lines: Line[], location: string): Schemas['Adjust']['lines'] =>
+export const receiptOf = (lines: Line[], location: string) =>
   lines.toReversed().map(({ sku, tracking, lot, expiresOn, undated, quantity }) => ({
     sku,
     location,

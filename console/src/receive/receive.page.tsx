@@ -3,6 +3,7 @@ import { api } from '../api/api';
 import { LocationSelect, orNull } from '../ui/fields';
 import { useFilter } from '../ui/filters';
 import { counted, sum } from '../ui/format';
+import { To } from '../ui/links';
 import { Card, Page } from '../ui/page';
 import { PageForm } from '../work/action-form';
 import { Draft, useDraft } from '../work/draft';
@@ -58,7 +59,15 @@ function Delivery() {
 
 export default function ReceivePage() {
   return (
-    <Page title="Receive" about="Scan a delivery in. Stock changes only when you save it.">
+    <Page
+      title="Receive"
+      about={
+        <>
+          Scan a delivery in. Stock changes only when you save it. One that is expected is received from{' '}
+          <To to="/incoming?status=open">Incoming</To>.
+        </>
+      }
+    >
       <Draft value="receive">
         <Delivery />
       </Draft>

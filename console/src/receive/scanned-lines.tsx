@@ -9,8 +9,16 @@ import { type Line, withPack } from './receipt';
 
 export const useLines = () => useDraft<Line[]>('lines', []);
 
+interface Props {
+  location: string;
+  suggested?: string;
+  /** The items that are expected, and how a pack is added, if not all are welcome. */
+  among?: string[];
+  add?: typeof withPack;
+}
+
 /** The packs of a delivery to `location`, as they are scanned in. They are in the draft: see `useLines`. */
-export function ScannedLines({ location, suggested }: { location: string; suggested?: string }) {
+export function ScannedLines({ location, suggested, among, add = withPack }: Props) {
   const [lines, setLines, latest] = useLines();
   const today = useToday()(location);
   const place = useLocations().data?.find(({ code }) => code === location);
@@ -26,8 +34,9 @@ export function ScannedLines({ location, suggested }: { location: string; sugges
         <Box p="md">
           <Scanner
             suggested={suggested}
+            among={among}
             onPack={(pack) => {
-              const [next, verdict] = withPack(latest(), pack, today);
+              const [next, verdict] = add(latest(), pack, today);
               setLines(next);
               return verdict;
             }}

@@ -93,6 +93,11 @@ function Lines({ reservation: { lines } }: { reservation: Reservation }) {
                 count: (line: Reservation['lines'][number]) => line[key],
               },
           ),
+          lines.some((line) => line.expectedOn) && {
+            label: 'Expected',
+            kind: 'short',
+            cell: (line) => line.expectedOn,
+          },
         ]}
       />
     </Card>

@@ -1,7 +1,12 @@
 import { api, type CallOptions, queries, RefusedError, type Schemas, unwrap } from '../api/api';
 
+type Scanned = Pick<
+  Schemas['Scan'],
+  'sku' | 'name' | 'tracking' | 'lot' | 'batch' | 'expiresOn' | 'quantity'
+>;
+
 /** A scanned pack. `known` is its lot, if that is on record. */
-export type Pack = Schemas['Scan'] & {
+export type Pack = Scanned & {
   item: Schemas['Item'];
   known: Schemas['Lot'] | undefined;
 };
@@ -37,11 +42,22 @@ async function read({ code, typed }: Code, among: string[], options: CallOptions
 const recent = <Data>(queryKey: unknown[], queryFn: () => Promise<Data>) =>
   queries.query({ queryKey, queryFn, staleTime: 10_000 });
 
-export async function identify(code: Code, among: string[], options: CallOptions): Promise<Pack> {
-  const scan = await read(code, among, options);
+const itemOf = (sku: string) => recent(['scanned item', sku], () => unwrap(api.getItem(sku)));
+
+export const identify = async (code: Code, among: string[], options: CallOptions): Promise<Pack> =>
+  packOf(await read(code, among, options));
+
+/** The pack that a line of a list stands for, as if it had been scanned. */
+export async function listedPack(line: { sku: string; lot?: string; quantity: number }): Promise<Pack> {
+  const { sku, lot = null, quantity } = line;
+  const { name, tracking } = await itemOf(sku);
+  return packOf({ sku, name, tracking, lot, batch: null, expiresOn: null, quantity });
+}
+
+async function packOf(scan: Scanned): Promise<Pack> {
   const { sku, lot } = scan;
   const [item, lots] = await Promise.all([
-    recent(['scanned item', sku], () => unwrap(api.getItem(sku))),
+    itemOf(sku),
     lot === null ? null : recent(['scanned lot', sku, lot], () => unwrap(api.listLots({ sku, lot }))),
   ]);
   if (item.components) throw new Error(`${sku} is a kit, which has no stock of its own. Scan its parts.`);

@@ -11,6 +11,7 @@ import {
   IconLayoutDashboard,
   IconShoppingCart,
   IconStack2,
+  IconTruckDelivery,
   IconUsers,
   IconWebhook,
 } from '@tabler/icons-react';
@@ -82,6 +83,14 @@ export const SECTIONS: Section[] = [
     group: 'Warehouse',
     needs: 'warehouse',
     page: () => import('../receive/receive.page'),
+  },
+  {
+    path: '/incoming',
+    label: 'Incoming',
+    icon: IconTruckDelivery,
+    group: 'Warehouse',
+    page: () => import('../incoming/incoming.page'),
+    detail: [':id', () => import('../incoming/delivery.page')],
   },
   {
     path: '/picking',

@@ -5,9 +5,9 @@ import { now } from '../api/session';
 import { counted, DAY_MS, sentence } from './format';
 
 const COLOURS = {
-  teal: ['active', 'fulfilled', 'till_sale', 'completed', 'delivered', 'in_stock', 'sellable'],
-  indigo: ['confirmed', 'running', 'queued', 'pending'],
-  orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late', 'paused'],
+  teal: ['active', 'fulfilled', 'till_sale', 'received', 'completed', 'delivered', 'in_stock', 'sellable'],
+  indigo: ['confirmed', 'running', 'queued', 'pending', 'open', 'in_transit'],
+  orange: ['held', 'low', 'quarantined', 'short_dated', 'backordered', 'paid_late', 'paused', 'overdue'],
   red: ['recalled', 'sold_out', 'short', 'dead', 'failed', 'failing', 'past_expiry', 'lacking', 'refund_due'],
 };
 

@@ -3,6 +3,7 @@ import { IdParams } from '../../platform/http/page.js';
 import { type Caller, CurrentCaller, Route } from '../../platform/http/route.js';
 import {
   CancelIncomingDto,
+  EditedIncomingDto,
   IncomingDto,
   IncomingEditDto,
   IncomingQuery,
@@ -61,7 +62,8 @@ export class IncomingController {
     scopes: ['warehouse'],
     params: IdParams,
     body: IncomingEditDto,
-    returns: IncomingDto,
+    previews: true,
+    returns: EditedIncomingDto,
   })
   edit(@Param('id') id: string, @Body() body: IncomingEditDto, @CurrentCaller() caller: Caller) {
     return this.incoming.edit(id, body, caller);
@@ -90,7 +92,8 @@ export class IncomingController {
     params: IdParams,
     body: CancelIncomingDto,
     leased: true,
-    returns: IncomingDto,
+    previews: true,
+    returns: EditedIncomingDto,
   })
   cancel(@Param('id') id: string, @Body() body: CancelIncomingDto, @CurrentCaller() caller: Caller) {
     return this.incoming.cancel(id, body, caller);

@@ -10,6 +10,7 @@ import {
   List,
   LocationCode,
   Name,
+  Nested,
   Nullable,
   OneOf,
   Optional,
@@ -18,6 +19,7 @@ import {
   Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
+import { PreviewDto } from '../preview.dto.js';
 import { LotLineDto } from '../reservations/requests.dto.js';
 import { GoodsLineDto } from '../stock/stock.dto.js';
 
@@ -81,4 +83,8 @@ export class IncomingDto implements IncomingView {
   @Str() @About('Who made it.') client!: string;
   @Instant() createdAt!: string;
   @List(IncomingLineDto) lines!: IncomingLineDto[];
+}
+
+export class EditedIncomingDto extends IncomingDto {
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
 }

@@ -4,6 +4,7 @@ import { addIncoming } from '../../inventory/commands/add-incoming.js';
 import { cancelIncoming, rescheduleIncoming } from '../../inventory/commands/edit-incoming.js';
 import { type ReceiptLine, receiveIncoming } from '../../inventory/commands/receive-incoming.js';
 import { type IncomingView, noSuchIncoming } from '../../inventory/incoming.js';
+import { previewedIf } from '../../inventory/preview.js';
 import { Database } from '../../platform/database/database.js';
 import { cursorOf, keyIn, type Page } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
@@ -41,7 +42,10 @@ export class IncomingService {
   }
 
   edit(id: string, { expectedOn }: IncomingEditDto, caller: Caller) {
-    return this.engine.run(rescheduleIncoming(id.toLowerCase(), expectedOn), caller);
+    return this.engine.run(
+      previewedIf(caller.dryRun, rescheduleIncoming(id.toLowerCase(), expectedOn)),
+      caller,
+    );
   }
 
   async receive(id: string, request: ReceiptDto, caller: Caller) {
@@ -53,7 +57,8 @@ export class IncomingService {
   }
 
   cancel(id: string, request: CancelIncomingDto, caller: Caller) {
-    return this.engine.run(cancelIncoming(id.toLowerCase(), request, caller.leaseToken), caller);
+    const command = cancelIncoming(id.toLowerCase(), request, caller.leaseToken);
+    return this.engine.run(previewedIf(caller.dryRun, command), caller);
   }
 
   private async receiptLinesOf(request: NonNullable<ReceiptDto['lines']>): Promise<ReceiptLine[] | Refusal> {
