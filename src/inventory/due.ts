@@ -23,6 +23,8 @@ const isRevised = ({ incomingLines, lots }: Stock): boolean =>
     .values()
     .some((it) => it.row === null || it.status !== it.stored.status || it.expiresOn !== it.stored.expiresOn);
 
+const lastDayOf = ({ lot }: DueGroup): number => lot?.expiresOn ?? Number.MAX_SAFE_INTEGER;
+
 /** Earliest first. Checkout reads sums, however many serial numbers are on their way. */
 export function dueGroupsOf(books: Books, stock: Stock): DueGroup[] {
   if (stock.item.incoming === 0) return [];
@@ -33,7 +35,9 @@ export function dueGroupsOf(books: Books, stock: Stock): DueGroup[] {
         const lot = stock.lots.get(line.lot ?? '') ?? line.storedLot;
         return { location, lot, expectedOn, presell, units: dueOf(line) };
       });
-  return groups.toSorted((a, b) => a.expectedOn - b.expectedOn || a.location.rank - b.location.rank);
+  return groups.toSorted(
+    (a, b) => a.expectedOn - b.expectedOn || a.location.rank - b.location.rank || lastDayOf(a) - lastDayOf(b),
+  );
 }
 
 /** Judged on the day that it arrives. */

@@ -3,7 +3,9 @@ import { placeOf } from '../../src/inventory/balances.js';
 import { Books } from '../../src/inventory/books.js';
 import { type Command, Created, decide } from '../../src/inventory/command.js';
 import { isCorrection } from '../../src/inventory/commands/adjust.js';
+import { lookAlikeKey } from '../../src/inventory/look-alike.js';
 import { MISSING, Reader, type ReadKind } from '../../src/inventory/reader.js';
+import type { Lot, Rename } from '../../src/inventory/records.js';
 import { Refusal } from '../../src/refusal.js';
 
 const START = Date.parse('2031-03-01T09:00:00Z');
@@ -14,9 +16,8 @@ const LOCATIONS = [
   { code: 'north', priority: 1, sellable: true, timeZone: 'UTC' },
   { code: 'closed', priority: 2, sellable: false, timeZone: 'UTC' },
   { code: 'quarantine', priority: 1000, sellable: false, timeZone: 'UTC' },
+  { code: '(transit)', priority: 1001, sellable: false, timeZone: 'UTC' },
 ];
-
-const TRANSIT = { code: '(transit)', priority: Infinity, sellable: false, timeZone: 'UTC' };
 
 /** Nothing is stored: every record was made in these books. A kind not listed is answered with null. */
 const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
@@ -37,24 +38,30 @@ export class Memory {
   private ids = 0;
   /** The movements of earlier instants. */
   private readonly ledger = [];
+  private readonly lots = new Set<Lot>();
   private readonly newId = () => `00000000-0000-7000-8000-${`${++this.ids}`.padStart(12, '0')}`;
   private readonly books = new Books(START, new Map(), this.newId, false);
 
   constructor() {
+    // The rules ask the store for a lot's namesakes, of which only one is in `stock.lots`.
+    this.books.storedLotsLike = ({ sku }, code) =>
+      [...this.lots].filter((lot) => lot.sku === sku && lookAlikeKey(lot.code) === lookAlikeKey(code));
     this.wait(0);
   }
 
   /** The answer as a caller gets it, or a refusal, with the events and movements that came of it. */
-  run(command: Command<unknown>, client: string) {
+  run(command: Command<unknown>, client: string, scope?: string) {
     const { events, movements, journal } = this.books;
     const [mark, told, moved] = [journal.mark, events.length, movements.length];
-    const outcome = this.decide(command, client);
+    const outcome = this.decide(command, client, scope);
     const answer = outcome instanceof Created ? outcome.result : outcome;
     const result = {
       answer: answer instanceof Refusal ? answer : JSON.parse(JSON.stringify(answer)),
       events: events.slice(told),
       movements: movements.slice(moved),
     };
+    this.noteLots();
+    for (const rename of this.books.renames.splice(0)) this.follow(rename);
     if (command.lane !== 'read') return result;
     journal.rollBackTo(mark);
     return { ...result, events: [], movements: [] };
@@ -64,15 +71,15 @@ export class Memory {
     this.moveTo(this.books.now + seconds * 1000, LOCATIONS);
   }
 
-  /** As if a new batch began at `now`, with these locations. */
-  moveTo(now: number, locations: typeof LOCATIONS) {
+  /** As if a new batch began at `now`, with these locations and clients. */
+  moveTo(now: number, locations: typeof LOCATIONS, clients = []) {
     for (const movement of this.books.movements.splice(0)) {
-      this.ledger.push({ ...movement, ...placeOf(movement.balance), at: this.books.now });
+      this.ledger.push({ ...movement, at: this.books.now });
       // The rules ask for the past of a balance only if it is stored.
       Object.assign(movement.balance, { row: 'stored' });
     }
     const instant = Temporal.Instant.fromEpochMilliseconds(now);
-    const ranked = [...locations, TRANSIT]
+    const ranked = locations
       .toSorted((a, b) => a.priority - b.priority || (a.code < b.code ? -1 : 1))
       .map(({ code, sellable, onlyWhenNamed, timeZone }, rank) => {
         const today = Date.parse(instant.toZonedDateTimeISO(timeZone).toPlainDate().toString()) / DAY;
@@ -80,26 +87,61 @@ export class Memory {
         const location = this.books.locations.get(code) ?? {
           id: ++this.ids,
           code,
-          transit: code === TRANSIT.code,
+          transit: code === '(transit)',
         };
         return Object.assign(location, { rank, sellable, onlyWhenNamed, today });
       });
     Object.assign(this.books, {
       now,
       reader: new Reader(),
+      clients: new Map(
+        clients.map(({ name, locations, maxHoldSeconds = null }) => [
+          name,
+          { locations: locations ? new Set(locations) : null, maxHoldSeconds },
+        ]),
+      ),
       locations: new Map(ranked.map((it) => [it.code, it])),
       sellableLocations: ranked.filter((it) => it.sellable),
       generalLocations: ranked.filter((it) => it.sellable && !it.onlyWhenNamed),
     });
+    for (const order of this.books.reservations.values())
+      if (order) Object.assign(order, { allowed: this.books.settingsOf(order.client).locations });
     for (const stock of this.books.stocks.values())
       if (stock) Object.assign(stock, { current: false, hasOverdue: true });
   }
 
-  private decide(command: Command<unknown>, client: string) {
+  private noteLots() {
+    for (const stock of this.books.stocks.values()) {
+      for (const lot of stock?.lots.values() ?? []) this.lots.add(lot);
+      stock?.newLots.clear();
+    }
+  }
+
+  /** Gives the records the names that the next batch would read them with. */
+  private follow({ sku, oldName, newName }: Rename) {
+    const { stocks, reservations } = this.books;
+    if (sku !== null) {
+      const { lots } = stocks.get(sku);
+      lots.clear();
+      for (const lot of this.lots) if (lot.sku === sku && !lot.merged) lots.set(lot.code, lot);
+      return;
+    }
+    stocks.set(newName, stocks.get(oldName)).set(oldName, null);
+    const records = new Set<any>([...stocks.values(), ...reservations.values(), ...this.lots]);
+    for (const record of records) {
+      for (const [field, value] of Object.entries(record ?? {})) {
+        if (field === 'skus') record.skus = record.skus.map((it) => (it === oldName ? newName : it));
+        else if (value === oldName && (field === 'sku' || field === 'kit')) record[field] = newName;
+        else if (typeof value === 'object' && field !== 'lateShortages') records.add(value);
+      }
+    }
+  }
+
+  private decide(command: Command<unknown>, client: string, scope?: string) {
     const { reader, stocks, reservations } = this.books;
     for (let tries = 0; tries < 100; tries++) {
       try {
-        return decide(this.books, command, client);
+        return decide(this.books, command, client, scope);
       } catch (error) {
         if (error !== MISSING) throw error;
       }
@@ -122,7 +164,9 @@ export class Memory {
     return this.ledger
       .filter(
         (it) =>
-          it.sku === ask.sku && it.location === ask.location && (it.balance.lot?.number ?? 0) === ask.lot,
+          it.balance.sku === ask.sku &&
+          it.balance.location.code === ask.location &&
+          (it.balance.lot?.number ?? 0) === ask.lot,
       )
       .filter((it) => (it.occurredAt ?? it.at) > ask.asOf && !isCorrection(it))
       .reduce((units, it) => units + it.onHand, 0);

@@ -14,15 +14,21 @@ export class Observer {
     return new Observer(api, (await ok(api.get('/v1/events?cursor=now'))).nextCursor);
   }
 
-  async *list(name: string, limit = 1000) {
+  async *list(name: string, limit = 1000, filter = '') {
     for (let cursor = ''; cursor !== null;) {
-      const page = await ok(this.api.get(`/v1/${name}?limit=${limit}&cursor=${cursor}`));
+      const page = await ok(this.api.get(`/v1/${name}?limit=${limit}&cursor=${cursor}${filter}`));
       yield* page.data;
       cursor = page.nextCursor;
     }
   }
 
   lots = () => Array.fromAsync(this.list('lots'));
+
+  /** Oldest first. */
+  incoming = async () => (await Array.fromAsync(this.list('incoming'))).reverse();
+
+  /** After a rename, since the ledger shows today's names. */
+  forgetLedger = () => this.ledger.splice(0);
 
   async newEvents() {
     const events = [];
@@ -48,7 +54,7 @@ export class Observer {
   /** In the form of the model's `stored`. Balances are added up from the ledger; the audit ties the two. */
   async stored() {
     const [items, lots] = await Promise.all([
-      Array.fromAsync(this.list('items')),
+      Array.fromAsync(this.list('items', 1000, '&status=all')),
       this.lots(),
       this.readLedger(),
     ]);

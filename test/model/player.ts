@@ -3,7 +3,7 @@ import { Refusal } from '../../src/refusal.js';
 import { Memory } from '../inventory/memory.js';
 import { TestDatabase } from '../support/database.js';
 import { startService } from '../support/service.js';
-import { EMPTY_STOCK, PUT_LOCATIONS } from '../support/tables.js';
+import { EMPTY_STOCK, PUT_CLIENTS, PUT_LOCATIONS } from '../support/tables.js';
 import { Observer } from './observer.js';
 import { Referee } from './referee.js';
 import type { Script } from './script.js';
@@ -41,11 +41,12 @@ async function unfitShipments(observer: Observer, { now, locations }) {
 export function playInMemory({ rounds }: Script) {
   const [memory, referee] = [new Memory(), new Referee('In memory')];
   for (const [index, round] of rounds.entries()) {
-    memory.moveTo(round.now, round.locations);
+    memory.moveTo(round.now, round.locations, round.clients);
     const events = [...round.writes, ...round.reads].flatMap((expected, at) => {
       const { answer, events } = memory.run(
         referee.commandOf(expected.step),
-        expected.step.client ?? 'admin',
+        expected.step.by ?? 'admin',
+        expected.step.scope,
       );
       referee.checkStep(`${index}.${at}`, expected, answer);
       return events;
@@ -78,9 +79,15 @@ export async function startPlayer() {
       batches = [];
       for (const [at, { step }] of expected.entries()) {
         // Where the client does not matter, each step has its own, by which the ledger shows who wrote.
-        const outcome = engine.run(referee.commandOf(step), { client: step.client ?? `${label}.${at}` });
+        const outcome = engine.run(referee.commandOf(step), {
+          client: step.by ?? `${label}.${at}`,
+          scope: step.scope,
+        });
         outcomes.push(together ? outcome : await outcome);
-        if (step.do === 'fulfill' && !together) expect(await unfitShipments(observer, round)).toEqual([]);
+        if (together || !['fulfill', 'sell'].includes(step.do)) continue;
+        const unfit = await unfitShipments(observer, round);
+        // A till records what has left, fit or not.
+        if (step.do === 'fulfill') expect(unfit).toEqual([]);
       }
       for (const [at, outcome] of (await Promise.all(outcomes)).entries())
         referee.checkStep(
@@ -93,14 +100,21 @@ export async function startPlayer() {
 
     for (const [index, round] of rounds.entries()) {
       await sql.query(PUT_LOCATIONS, [JSON.stringify(round.locations)]);
+      await sql.query(PUT_CLIENTS, [JSON.stringify(round.clients)]);
       await sql.query(SET_CLOCK, [round.now]);
       await sendAll(round, round.writes, `${index}`);
       await sendAll(round, round.reads, `${index}.read`);
       const reservations = await engine.result(referee.readAll());
-      const [events, stored] = await Promise.all([observer.newEvents(), observer.stored()]);
+      if (round.writes[0]?.step.do.startsWith('rename')) observer.forgetLedger();
+      const [events, stored, incoming] = await Promise.all([
+        observer.newEvents(),
+        observer.stored(),
+        observer.incoming(),
+      ]);
       const authors = new Set(observer.ledger.map((movement) => movement.client));
       referee.checkRound(index, round, { reservations, events }, () => {
         expect(stored).toEqual(round.stored);
+        expect(referee.named(incoming)).toMatchObject(round.incoming);
         const refusedButWrote = round.writes.filter(
           (it, at) => it.answer?.refused && authors.has(`${index}.${at}`),
         );

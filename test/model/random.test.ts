@@ -17,10 +17,10 @@ const timeoutMs = 300_000 + runs * 20_000;
 const REFUSALS =
   `invalid_request not_found insufficient_stock reservation_expired reference_in_use invalid_state
   stale_count stale_version lot_not_sellable unknown_sku unknown_location unknown_lot lot_required lot_mismatch
-  quantity_exceeded forbidden`.split(/\s+/);
+  quantity_exceeded forbidden customer_required`.split(/\s+/);
 
-// So are renames.
-const UNMODELLED_EVENTS = new Set(['item.changed']);
+// Edits of locations and clients are not commands of the engine; a script sets them between its rounds.
+const UNMODELLED_EVENTS = new Set(['location.changed', 'client.changed']);
 
 const playMany = (seed: number, numRuns: number, play: (script: Script) => void | Promise<void>) =>
   fc.assert(

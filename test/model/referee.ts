@@ -15,31 +15,33 @@ function digest(events) {
         [it.sku, it.location, it.lot, it.quantity, it.delta, it.onHand].join(),
       );
       const ofOrder = type.startsWith('reservation.');
-      const facts = ofOrder ? [data.status, data.version] : [data.lot, data.available];
+      const facts = ofOrder
+        ? [data.status, data.version]
+        : [data.lot, data.available, type.startsWith('incoming.') && data.status];
       const text = [ofOrder ? data.id : data.sku, type, ...facts, ...(lines?.sort() ?? [])].join(' ');
       return { text, key: /reallocated|short|covered/.test(type) ? text : text.split(' ')[0] };
     });
   return texts.sort((a, b) => compare(a.key, b.key)).map((it) => it.text);
 }
 
-/** Holds one play of a script against the model, which calls the reservations r0, r1 and so on. */
+/** Holds one play of a script against the model, which calls the reservations r0, r1 and so on, and incoming stock i0, i1. */
 export class Referee {
   private readonly ids = new Map<string, string>();
   private readonly names = new Map<string, string>();
 
   constructor(private readonly manner: string) {}
 
-  commandOf = (step) => commandOf({ ...step, id: this.ids.get(step.id) ?? randomUUID() });
+  commandOf = (step) => commandOf({ ...step, id: this.idOf(step.id), incoming: this.idOf(step.incoming) });
 
-  readAll = () => readReservations([...this.ids.values()]);
+  readAll = () => readReservations([...this.ids].flatMap(([name, id]) => (name.startsWith('r') ? id : [])));
 
   /** Takes a refusal or a result. */
   checkStep(label: string, { step, answer }, outcome) {
     if (outcome instanceof Refusal)
       outcome = { refused: outcome.code, detail: outcome.detail, ...outcome.facts };
-    else if (step.do === 'reserve') {
-      this.names.set(outcome.id, `r${this.ids.size}`);
-      this.ids.set(`r${this.ids.size}`, outcome.id);
+    else if (['reserve', 'sell', 'addIncoming'].includes(step.do)) {
+      this.names.set(outcome.id, answer.id);
+      this.ids.set(answer.id, outcome.id);
     }
     this.check(`step ${label}`, step, () =>
       expect({ answer: this.named(outcome) }).toMatchObject({ answer }),
@@ -59,9 +61,13 @@ export class Referee {
     );
   }
 
-  private named(value) {
-    return JSON.parse(JSON.stringify(value).replace(UUID, (id) => this.names.get(id) ?? id));
+  /** A line of an order has no date unless it shows one. */
+  named(value) {
+    const text = JSON.stringify(value).replace(UUID, (id) => this.names.get(id) ?? id);
+    return JSON.parse(text, (_key, it) => (it?.allocations ? { expectedOn: null, ...it } : it));
   }
+
+  private idOf = (name?: string) => this.ids.get(name) ?? randomUUID();
 
   private check(when: string, steps: object, assertion: () => void) {
     try {

@@ -29,20 +29,40 @@ export const ANALYZE_CATALOGUE = 'ANALYZE stockhold.items';
 /** Creates or edits the locations in $1, a JSON list, and starts no review of their items. */
 export const PUT_LOCATIONS = `
   WITH wanted AS (
-    SELECT * FROM json_to_recordset($1) AS l (code text, "timeZone" text, priority integer, sellable boolean)),
+    SELECT * FROM json_to_recordset($1) AS l (code text, "timeZone" text, priority integer, sellable boolean, "onlyWhenNamed" boolean)),
   edited AS (
-    UPDATE stockhold.locations l SET time_zone = w."timeZone", priority = w.priority, sellable = w.sellable
+    UPDATE stockhold.locations l SET time_zone = w."timeZone", priority = w.priority, sellable = w.sellable,
+      only_when_named = w."onlyWhenNamed" IS TRUE
     FROM wanted w WHERE w.code = l.code RETURNING l.code)
-  INSERT INTO stockhold.locations (id, code, time_zone, priority, sellable)
-  SELECT (SELECT max(id) FROM stockhold.locations) + row_number() OVER (), * FROM wanted WHERE code NOT IN (SELECT code FROM edited)`;
+  INSERT INTO stockhold.locations (id, code, time_zone, priority, sellable, only_when_named)
+  SELECT (SELECT max(id) FROM stockhold.locations) + row_number() OVER (), code, "timeZone", priority, sellable, "onlyWhenNamed" IS TRUE
+  FROM wanted WHERE code NOT IN (SELECT code FROM edited)`;
+
+/** Likewise for clients. */
+export const PUT_CLIENTS = `
+  INSERT INTO stockhold.clients (name, location_ids, max_hold_seconds)
+  SELECT c.name, (SELECT array_agg(id) FROM stockhold.locations WHERE code = ANY (c.locations)), c."maxHoldSeconds"
+  FROM json_to_recordset($1) AS c (name text, locations text[], "maxHoldSeconds" integer)
+  ON CONFLICT (name) DO UPDATE SET location_ids = excluded.location_ids, max_hold_seconds = excluded.max_hold_seconds`;
 
 /** Leaves only the built-in locations. Acting as a replica turns off the ledger's guard. */
 export const EMPTY_STOCK = `
   SET LOCAL session_replication_role = replica;
-  ${['items', 'lots', 'balances', 'lot_totals', 'reservations', 'allocations', 'movements']
+  ${[
+    'items',
+    'lots',
+    'balances',
+    'lot_totals',
+    'reservations',
+    'allocations',
+    'movements',
+    'incoming',
+    'incoming_lines',
+  ]
     .map((table) => `DELETE FROM stockhold.${table};`)
     .join(' ')}
-  DELETE FROM stockhold.locations WHERE code NOT IN ('main', 'quarantine');
+  UPDATE stockhold.clients SET location_ids = NULL;
+  DELETE FROM stockhold.locations WHERE code NOT IN ('main', 'quarantine') AND NOT transit;
   UPDATE stockhold.directory SET revision = DEFAULT`;
 
 /** Each new reservation notes whether its commit will wait for the disk. */

@@ -1,99 +1,36 @@
+import {
+  cartOf,
+  demandOf,
+  offersFor,
+  owed,
+  owedLines,
+  partFor,
+  place,
+  recipeOf,
+  servings,
+  shortagesIn,
+  skusIn,
+  termsOf,
+} from './cart.js';
+import { lacking } from './due.js';
+import { checkCustomer, checkSize, isPastLimit, limitedIn } from './limits.js';
 import { noteLevel, settleAll } from './settling.js';
+import { unavailable } from './supply.js';
+import { viewOf } from './view.js';
 import {
   addUp,
-  available,
-  backorderRoom,
-  DAY,
-  freeFor,
-  give,
   inHand,
   isOverdue,
-  itemOf,
   letGo,
-  locationOf,
   refuse,
   Refused,
-  routeOf,
-  sortedTakes,
   tell,
   toShip,
   total,
-  unavailable,
   type World,
 } from './world.js';
 
 export const DEFAULT_TTL = 1800;
-
-export const recipeOf = (line) => line.components ?? [{ sku: line.sku, quantity: 1 }];
-const owed = (line) => line.quantity - line.released;
-const owedLines = (order) =>
-  order.lines.filter((line) => owed(line) > 0).map((line) => ({ sku: line.sku, quantity: owed(line) }));
-const skusIn = (lines) => lines.flatMap((line) => [line.sku, ...recipeOf(line).map((it) => it.sku)]);
-
-export const demandOf = (lines) =>
-  addUp(lines.flatMap((line) => recipeOf(line).map((it) => ({ ...it, quantity: it.quantity * owed(line) }))));
-
-export const partFor = (order, line, sku) =>
-  order.parts.find((part) => part.sku === sku && part.kit === (line.components ? line.sku : ''));
-
-export const cartOf = (w: World, lines) =>
-  addUp(lines).map((line) => ({ ...line, released: 0, components: itemOf(w, line.sku).components }));
-
-export function termsOf(w: World, { locations = null, minShelfLifeDays = 0 }) {
-  for (const code of locations ?? []) locationOf(w, code);
-  return { locations: locations && [...new Set(locations)], minShelfLifeDays };
-}
-
-export const isOverLimit = (w: World, lines) =>
-  [...demandOf(lines), ...lines.filter((line) => line.components)].some(
-    ({ sku, quantity }) => quantity > (w.items[sku].maxPerReservation ?? Infinity),
-  );
-
-/** How many of each line there could be, when earlier lines are served first. */
-export function servings(lines, supplyOf: (sku: string) => number): number[] {
-  const left = Object.fromEntries(demandOf(lines).map(({ sku }) => [sku, supplyOf(sku)]));
-  return lines.map((line) => {
-    const units = Math.min(...recipeOf(line).map((it) => Math.floor(left[it.sku] / it.quantity)));
-    for (const it of recipeOf(line)) left[it.sku] -= it.quantity * Math.min(units, line.quantity);
-    return units;
-  });
-}
-
-export function viewOf(w: World, order) {
-  const overdue = isOverdue(w, order);
-  const lines = order.lines.map((line) => {
-    const parts = recipeOf(line).map(({ sku, quantity: each }) => {
-      const part = overdue ? undefined : partFor(order, line, sku);
-      return { shortfall: 0, backordered: 0, ...part, each, takes: part ? sortedTakes(w, part) : [] };
-    });
-    const whole = (field) =>
-      Math.min(...parts.map((it) => Math.floor(total(it.takes, (take) => take[field]) / it.each)));
-    const any = (field) => Math.max(...parts.map((it) => Math.ceil(it[field] / it.each)));
-    const takes = parts.flatMap((it) => it.takes).filter((take) => take.open + take.shipped > 0);
-    return {
-      sku: line.sku,
-      quantity: line.quantity,
-      ...(line.requested && { requested: line.requested }),
-      released: line.released,
-      fulfilled: whole('shipped'),
-      returned: whole('returned'),
-      shortfall: any('shortfall'),
-      backordered: any('backordered'),
-      allocations: takes.map(({ shelf, open, shipped, returned }) => ({
-        sku: shelf.sku,
-        location: shelf.location,
-        lot: shelf.lot?.code ?? null,
-        expiresOn: shelf.lot?.expiresOn ?? null,
-        quantity: open + shipped,
-        fulfilled: shipped,
-        returned,
-      })),
-    };
-  });
-  const { id, reference, version, late } = order;
-  const expiresAt = order.expiresAt && new Date(order.expiresAt).toISOString();
-  return { id, reference, status: overdue ? 'expired' : order.status, version, late, expiresAt, lines };
-}
 
 export function expireIfDue(w: World, order) {
   if (!isOverdue(w, order)) return false;
@@ -104,6 +41,13 @@ export function expireIfDue(w: World, order) {
   return true;
 }
 
+/** As when all of a client's holds are ended. */
+export function expireEarly(w: World, order) {
+  if (order.status !== 'held' || expireIfDue(w, order)) return false;
+  order.expiresAt = w.now;
+  return expireIfDue(w, order);
+}
+
 function checkReference(w: World, { client, reference }) {
   const isLive = (order) => !['expired', 'released'].includes(order.status);
   const owner =
@@ -112,69 +56,61 @@ function checkReference(w: World, { client, reference }) {
   if (owner && !expireIfDue(w, owner)) refuse('reference_in_use', { reservationId: owner.id });
 }
 
-/** A cart keeps what it `had` even where that is now safety stock. */
-const offersFor = (w: World, lines, terms, had = {}) =>
-  demandOf(lines).map(({ sku, quantity }) => {
-    const most = Math.max(available(w, sku, terms), Math.min(had[sku] ?? 0, freeFor(w, sku, terms)));
-    return { sku, requested: quantity, available: Math.min(quantity, most) };
+export function newOrder(w: World, request, lines, facts) {
+  const age = w.orders.length;
+  const { reference = null, customer } = request;
+  const order = {
+    id: `r${age}`,
+    age,
+    reference,
+    customer,
+    version: 1,
+    late: false,
+    lines,
+    skus: skusIn(lines),
+  };
+  w.orders.push({
+    ...order,
+    createdAt: w.now,
+    boughtAt: w.now,
+    expiresAt: null,
+    parts: [],
+    shipments: [],
+    ...facts,
   });
-
-const shortagesIn = (w: World, offers, terms) =>
-  offers
-    .filter((offer) => offer.available + backorderRoom(w, offer.sku) < offer.requested)
-    .map((offer) => ({ ...offer, unavailable: unavailable(w, offer.sku, terms) }));
-
-function place(w: World, order, offers) {
-  const hasAll = (code) => offers.every((offer) => freeFor(w, offer.sku, order, [code]) >= offer.available);
-  const single = routeOf(w, order).find(hasAll);
-  const left = Object.fromEntries(offers.map((offer) => [offer.sku, offer.available]));
-  for (const line of order.lines.filter((it) => owed(it) > 0)) {
-    for (const { sku, quantity } of recipeOf(line)) {
-      const kit = line.components ? line.sku : '';
-      if (!partFor(order, line, sku))
-        order.parts.push({ order, sku, kit, shortfall: 0, backordered: 0, takes: [] });
-      const part = partFor(order, line, sku);
-      const given = give(w, part, Math.min(quantity * owed(line), left[sku]), single && [single]);
-      left[sku] -= given;
-      part.backordered += quantity * owed(line) - given;
-    }
-  }
+  return w.orders.at(-1);
 }
 
+const longestHold = (w: World, { client }) => w.clients[client]?.maxHoldSeconds ?? 7 * 86_400;
+
 export function reserve(w: World, request) {
-  const terms = termsOf(w, request);
+  const { paid, allowShort, allowPartial, overrideLimits, client = w.sender.client } = request;
+  if (allowShort && (!paid || allowPartial)) refuse('invalid_request');
+  const terms = { ...termsOf(w, request), client };
+  if (request.client && !w.clients[client]) refuse('invalid_request');
+  const { ttlSeconds = Math.min(DEFAULT_TTL, longestHold(w, terms)) } = request;
+  if (!paid && ttlSeconds > longestHold(w, terms)) refuse('invalid_request');
   const lines: any[] = cartOf(w, request.lines);
-  if (isOverLimit(w, lines)) refuse('quantity_exceeded');
-  checkReference(w, request);
-  const shortages = shortagesIn(w, offersFor(w, lines, terms), terms);
-  if (request.allowPartial) {
-    const most = servings(lines, (sku) => available(w, sku, terms) + backorderRoom(w, sku));
+  if (!overrideLimits) checkSize(w, lines);
+  checkReference(w, { client, reference: request.reference });
+  if (!overrideLimits) checkCustomer(w, request.customer, lines);
+  const offers = offersFor(w, lines, terms);
+  const shortages = shortagesIn(w, offers, terms);
+  if (allowPartial) {
+    const most = servings(w, lines, (sku) => offers.find((offer) => offer.sku === sku).promised);
     for (const [at, line] of lines.entries()) {
       Object.assign(line, { requested: line.quantity, quantity: Math.min(line.quantity, most[at]) });
     }
   }
-  const refused = request.allowPartial ? lines.every((line) => line.quantity === 0) : shortages.length > 0;
-  if (refused) refuse('insufficient_stock', { shortages });
+  const refused = allowPartial ? lines.every((line) => line.quantity === 0) : shortages.length > 0;
+  if (refused && !allowShort) refuse('insufficient_stock', { shortages });
 
-  const order = {
-    ...terms,
-    id: `r${w.orders.length}`,
-    age: w.orders.length,
-    client: request.client,
-    reference: request.reference ?? null,
-    status: 'held',
-    version: 1,
-    late: false,
-    createdAt: w.now,
-    expiresAt: w.now + (request.ttlSeconds ?? DEFAULT_TTL) * 1000,
-    lines,
-    skus: skusIn(lines),
-    parts: [],
-  };
-  w.orders.push(order);
-  place(w, order, offersFor(w, lines, terms));
-  tell(w, 'held', order, owedLines(order));
-  for (const { sku } of demandOf(lines)) noteLevel(w, sku);
+  const state = paid ? { status: 'confirmed' } : { status: 'held', expiresAt: w.now + ttlSeconds * 1000 };
+  const order = newOrder(w, request, lines, { ...terms, ...state });
+  const losses = place(w, order, offersFor(w, lines, terms));
+  tell(w, order.status, order, owedLines(order));
+  if (allowShort) settleAll(w, order.skus, losses);
+  else for (const { sku } of demandOf(lines)) noteLevel(w, sku);
   return viewOf(w, order);
 }
 
@@ -186,13 +122,14 @@ export function change(w: World, order, request) {
   requireHeld(order);
   const lines = cartOf(w, request.lines);
   if (JSON.stringify(addUp(lines)) === JSON.stringify(owedLines(order))) return;
-  if (isOverLimit(w, lines)) refuse('quantity_exceeded');
+  checkSize(w, lines);
+  checkCustomer(w, order.customer, lines, order);
   const had = {};
   for (const part of order.parts) {
     had[part.sku] = (had[part.sku] ?? 0) + inHand(part);
     letGo(w, part);
   }
-  const offers = offersFor(w, lines, order, had);
+  const offers = offersFor(w, lines, order, order.lines, had);
   const shortages = shortagesIn(w, offers, order);
   if (shortages.length > 0) refuse('insufficient_stock', { shortages });
   Object.assign(order, { lines, skus: [...order.skus, ...skusIn(lines)], version: order.version + 1 });
@@ -204,7 +141,7 @@ export function change(w: World, order, request) {
 export function extend(w: World, order, { ttlSeconds }) {
   requireHeld(order);
   order.expiresAt = w.now + ttlSeconds * 1000;
-  if (order.expiresAt > order.createdAt + 7 * DAY) refuse('invalid_request');
+  if (order.expiresAt > order.createdAt + longestHold(w, order) * 1000) refuse('invalid_request');
   tell(w, 'extended', order, owedLines(order));
 }
 
@@ -217,23 +154,28 @@ export function requireNone(w: World, order, lacks: (part) => boolean) {
   if (shortages.length > 0) refuse('insufficient_stock', { shortages });
 }
 
-export function confirm(w: World, order, { expectedVersion = order.version }) {
+export function checkVersion(order, expected = order.version) {
+  if (expected !== order.version) refuse('stale_version');
+}
+
+export function confirm(w: World, order, { expectedVersion, overrideLimits }) {
   if (order.status === 'released') refuse('invalid_state');
   if (order.refund) refuse('reservation_expired', order.refund);
-  if (expectedVersion !== order.version) refuse('stale_version');
+  if (expectedVersion !== order.paidVersion) checkVersion(order, expectedVersion);
   const late = order.status === 'expired';
   if (late) {
     checkReference(w, order);
     const offers = offersFor(w, order.lines, order);
     const shortages = shortagesIn(w, offers, order);
-    if (shortages.length > 0) {
+    const limited = overrideLimits ? [] : limitedIn(w, order.lines);
+    if (shortages.length > 0 || isPastLimit(w, order.customer, limited, order)) {
       order.refund = { shortages };
       throw new Refused({ refused: 'reservation_expired', shortages }, true);
     }
     place(w, order, offers);
   } else if (order.status !== 'held') return;
   requireNone(w, order, (part) => part.shortfall > 0);
-  Object.assign(order, { status: 'confirmed', expiresAt: null, late });
+  Object.assign(order, { status: 'confirmed', expiresAt: null, late, boughtAt: w.now });
   tell(w, 'confirmed', order, owedLines(order));
   if (late) settleAll(w, order.skus);
 }
@@ -248,6 +190,15 @@ export function release(w: World, order, request) {
   if (order.status === 'released' || order.status === 'fulfilled') {
     if (request.lines || order.lines.every((line) => line.released === 0)) refuse('invalid_state');
     return;
+  }
+  checkVersion(order, request.expectedVersion);
+  const unshipped = () =>
+    viewOf(w, order).lines.map((line) => ({ sku: line.sku, quantity: owed(line) - line.fulfilled }));
+  for (const { sku, quantity } of request.missingOnly ? addUp(request.lines ?? unshipped()) : []) {
+    const line = order.lines.find((it) => it.sku === sku);
+    const short = (it) =>
+      Math.ceil(lacking(partFor(order, line, it.sku) ?? { shortfall: 0, backordered: 0 }) / it.quantity);
+    if (line && quantity > Math.max(...recipeOf(line).map(short))) refuse('forbidden');
   }
   let freed;
   if (request.lines) {
@@ -264,7 +215,7 @@ export function release(w: World, order, request) {
     }
   } else {
     for (const part of order.parts) letGo(w, part);
-    freed = viewOf(w, order).lines.map((line) => ({ sku: line.sku, quantity: owed(line) - line.fulfilled }));
+    freed = unshipped();
   }
   for (const { sku, quantity } of freed) order.lines.find((line) => line.sku === sku).released += quantity;
   if (order.status !== 'expired' || owedLines(order).length === 0) closeIfDone(order);

@@ -1,13 +1,15 @@
+import { available, give, spareOf } from './supply.js';
 import {
   ANY,
-  available,
   barOf,
+  bySeniority,
   compare,
   daysLeft,
   deduct,
   emit,
   faultOf,
-  give,
+  freeOn,
+  isOnSale,
   isOverdue,
   isPaid,
   letGo,
@@ -19,8 +21,7 @@ import {
   type World,
 } from './world.js';
 
-const seniorFirst = (a, b) =>
-  compare(isPaid(b.order), isPaid(a.order)) || a.order.age - b.order.age || compare(a.kit, b.kit);
+export const seniorFirst = (a, b) => bySeniority(a.order, b.order) || compare(a.kit, b.kit);
 
 export function freeOverdue(w: World, sku) {
   for (const part of partsOf(w, sku)) if (isOverdue(w, part.order)) letGo(w, part);
@@ -35,12 +36,12 @@ const overdrawn = (w: World, sku) =>
     .filter((row) => row.excess > 0);
 
 /** Takes away what cannot ship, serves those who wait, and tells each order what that came to. */
-export function settle(w: World, sku) {
+export function settle(w: World, sku, losses = new Map()) {
   if (overdrawn(w, sku).length > 0) freeOverdue(w, sku);
   const queue = partsOf(w, sku)
     .filter((part) => !isOverdue(w, part.order))
     .sort(seniorFirst)
-    .map((part) => ({ part, lost: 0, gained: 0 }));
+    .map((part) => ({ part, lost: losses.get(part) ?? 0, gained: 0 }));
   const juniorFirst = queue.toReversed();
 
   const lose = (entry, take, units) => {
@@ -57,7 +58,7 @@ export function settle(w: World, sku) {
       const { part } = entry;
       if (part.shortfall > 0) gain(entry, 'shortfall', give(w, part, part.shortfall));
       if (part.backordered === 0) continue;
-      gain(entry, 'backordered', give(w, part, Math.min(part.backordered, available(w, sku, part.order))));
+      gain(entry, 'backordered', give(w, part, part.backordered, undefined, spareOf(w, sku)));
     }
   };
 
@@ -95,8 +96,20 @@ export function settle(w: World, sku) {
   noteLevel(w, sku);
 }
 
-export function settleAll(w: World, skus) {
-  for (const sku of new Set(skus)) settle(w, sku);
+export function settleAll(w: World, skus, losses?) {
+  for (const sku of new Set(skus)) settle(w, sku, losses);
+}
+
+/** The shelf has less than its orders hold. Those who would lose first are offered other units, ahead of the queue. */
+export function rehouse(w: World, shelf, offer: (part, units: number) => number) {
+  for (const part of partsOf(w, shelf.sku).sort(seniorFirst).reverse()) {
+    const take = part.takes.find((it) => it.shelf === shelf);
+    const units = Math.min(take?.open ?? 0, -freeOn(w, shelf));
+    const quantity = units > 0 ? offer(part, units) : 0;
+    if (quantity === 0) continue;
+    take.open -= quantity;
+    tell(w, 'reallocated', part.order, [{ sku: shelf.sku, quantity }]);
+  }
 }
 
 export function noteLevel(w: World, sku) {
@@ -110,7 +123,8 @@ export function noteLevel(w: World, sku) {
   if (before === now || (!before && now === 'out')) return;
   item.level = now;
   if (!before) return;
-  if (before === 'ok' && item.lowStockThreshold !== null) emit(w, 'stock.low', { sku, available: units });
+  if (before === 'ok' && item.lowStockThreshold !== null && isOnSale(w, sku))
+    emit(w, 'stock.low', { sku, available: units });
   if (now === 'out') emit(w, 'stock.out', { sku, available: 0 });
   if (before === 'out') emit(w, 'stock.back', { sku, available: units });
 }

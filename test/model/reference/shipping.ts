@@ -1,5 +1,7 @@
-import { closeIfDone, recipeOf, requireNone } from './checkout.js';
-import { settleAll } from './settling.js';
+import { recipeOf } from './cart.js';
+import { checkVersion, closeIfDone, requireNone } from './checkout.js';
+import { rehouse, settleAll } from './settling.js';
+import { give, refuseShortAt } from './supply.js';
 import {
   barOf,
   byShelf,
@@ -8,14 +10,15 @@ import {
   deduct,
   freeOn,
   inHand,
+  isPaid,
   isTracked,
   locationOf,
+  looseFirst,
   lotNamed,
   missingCounters,
+  onHandOf,
   placeOf,
   refuse,
-  refuseShortAt,
-  shelfAt,
   shelvesOf,
   sortedTakes,
   takeCounters,
@@ -27,8 +30,8 @@ import {
 } from './world.js';
 
 /** Each line as units of stocked items, with the parts that they may count against: loose units first. */
-function parcelsOf(w: World, order, lines) {
-  const partsWith = (sku) => order.parts.filter((it) => it.sku === sku).sort((a, b) => compare(a.kit, b.kit));
+export function parcelsOf(w: World, order, lines) {
+  const partsWith = (sku) => looseFirst(order.parts.filter((it) => it.sku === sku));
   return lines.flatMap((line) => {
     const kit = order.lines.find((it) => it.sku === line.sku && it.components);
     if (!kit) {
@@ -41,6 +44,7 @@ function parcelsOf(w: World, order, lines) {
       sku,
       quantity: quantity * line.quantity,
       location: line.location,
+      expiresOn: line.expiresOn,
       lot: isTracked(w, sku) ? line.lot : null,
       parts: partsWith(sku).filter((part) => part.kit === kit.sku),
       boxed: true,
@@ -48,9 +52,13 @@ function parcelsOf(w: World, order, lines) {
   });
 }
 
-export function fulfill(w: World, order, { lines }) {
+/** A client ships what its own orders were given, wherever that is. */
+export const isOwn = (w: World, order) => order.client === w.sender.client;
+
+export function fulfill(w: World, order, { lines, expectedVersion }) {
   if (order.status === 'fulfilled' && !lines) return;
   if (order.status !== 'confirmed') refuse('invalid_state');
+  checkVersion(order, expectedVersion);
   if (!lines) requireNone(w, order, (part) => toShip(part) > inHand(part));
   const parcels = lines
     ? parcelsOf(w, order, lines)
@@ -74,7 +82,8 @@ export function fulfill(w: World, order, { lines }) {
     if (quantity === 0) return;
     take.shipped += quantity;
     parcel.left -= quantity;
-    carry(w, take.shelf, -quantity);
+    carry(w, take.shelf, -quantity, isOwn(w, order));
+    order.shipments.push({ shelf: take.shelf, at: w.now, units: quantity });
     shipped.push({ ...placeOf(take.shelf), quantity });
   };
   for (const parcel of parcels) {
@@ -87,7 +96,7 @@ export function fulfill(w: World, order, { lines }) {
     }
   }
 
-  // The rest are substitutes: the order gives up as many of its own units, and they come from free stock.
+  // The rest are substitutes: the order gives up as many of its own units, and they come from free stock or other orders.
   const substituted = parcels.filter((parcel) => parcel.left > 0);
   for (const parcel of substituted) {
     if (parcel.left > total(parcel.parts, (part) => roomIn(part, parcel))) refuse('quantity_exceeded');
@@ -97,55 +106,41 @@ export function fulfill(w: World, order, { lines }) {
       parcel.owed.push({ part, units });
     }
   }
+  const raided = [];
   for (const parcel of substituted) {
     const shelves = parcel.lot || parcel.location ? parcel.shelves : [];
     const allowed = shelves.filter((shelf) => !barOf(w, shelf, order));
-    for (const shelf of allowed) {
-      for (const share of parcel.owed) {
-        const quantity = Math.min(share.units, freeOn(w, shelf));
-        share.units -= quantity;
-        ship(parcel, takeOf(share.part, shelf), quantity);
-      }
+    const free = (shelf) => Math.max(0, freeOn(w, shelf));
+    if (onHandOf(allowed) < parcel.left) {
+      const barred = shelves.filter((shelf) => !allowed.includes(shelf));
+      const unfit = barred.find((shelf) => shelf.onHand > 0 || allowed.length === 0);
+      if (unfit) refuse('lot_not_sellable', placeOf(unfit));
+      const { sku, location, lot, quantity, left } = parcel;
+      const available = quantity - left + total(allowed, free);
+      refuseShortAt(w, parcel.shelves, { sku, location, lot, requested: quantity, available });
     }
-    if (parcel.left === 0) continue;
-    const barred = shelves.filter((shelf) => !allowed.includes(shelf));
-    const unfit = barred.find((shelf) => shelf.onHand > 0 || allowed.length === 0);
-    if (unfit) refuse('lot_not_sellable', placeOf(unfit));
-    const { sku, location, lot, quantity, left } = parcel;
-    refuseShortAt(w, parcel.shelves, { sku, location, lot, requested: quantity, available: quantity - left });
+    if (total(allowed, free) < parcel.left) raided.push(...parcel.shelves);
+
+    // Of other orders' units, the picker most likely took those where this order's were.
+    const isNear = ({ location }) =>
+      parcel.parts.some((part) => part.takes.some((it) => it.shelf.location === location));
+    const nearest = allowed.toSorted((a, b) => compare(isNear(b), isNear(a)));
+    const takeFrom = (shelf, most) => {
+      for (const share of parcel.owed) {
+        const quantity = Math.min(share.units, most(shelf));
+        share.units -= quantity;
+        if (quantity > 0) ship(parcel, takeOf(share.part, shelf), quantity);
+      }
+    };
+    for (const shelf of allowed) takeFrom(shelf, free);
+    for (const shelf of nearest) takeFrom(shelf, (it) => it.onHand);
   }
   closeIfDone(order);
   tell(w, 'fulfilled', order, shipped);
-  settleAll(w, order.skus);
-}
 
-export function returnGoods(w: World, order, { lines, location }) {
-  if (order.status !== 'confirmed' && order.status !== 'fulfilled') refuse('invalid_state');
-  if (location) locationOf(w, location);
-  const returned = [];
-  for (const { sku, lot, quantity, parts } of parcelsOf(w, order, lines)) {
-    const shipped = parts.flatMap((part) => sortedTakes(w, part)).filter((take) => take.shipped > 0);
-    const tracked = isTracked(w, sku);
-    const restocked = w.items[sku].components || shipped.some((take) => Boolean(take.shelf.lot) !== tracked);
-    if (restocked || (lot && !tracked)) refuse('lot_mismatch');
-    if (!lot && new Set(shipped.map((take) => take.shelf.lot)).size > 1) refuse('lot_required');
-    let left = quantity;
-    for (const take of shipped.filter((it) => !lot || it.shelf.lot.code === lot)) {
-      const units = Math.min(left, take.shipped - take.returned);
-      if (units === 0) continue;
-      const shelf = shelfAt(
-        w,
-        sku,
-        location ?? (tracked ? 'quarantine' : take.shelf.location),
-        take.shelf.lot,
-      );
-      carry(w, shelf, units);
-      take.returned += units;
-      left -= units;
-      returned.push({ ...placeOf(shelf), quantity: units });
-    }
-    if (left > 0) refuse('quantity_exceeded');
-  }
-  tell(w, 'returned', order, returned);
+  const others = w.orders.filter((it) => isPaid(it) && it !== order).flatMap((it) => it.parts);
+  const before = others.map((part) => part.shortfall);
+  for (const shelf of raided) rehouse(w, shelf, (part, units) => give(w, part, units));
   settleAll(w, order.skus);
+  if (others.some((part, at) => part.shortfall > before[at])) refuse('insufficient_stock');
 }

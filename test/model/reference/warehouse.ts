@@ -1,41 +1,53 @@
-import { noteExpiry, settle, settleAll } from './settling.js';
+import { isDeepStrictEqual } from 'node:util';
+import { unitsDue } from './due.js';
+import { reviewPresaleOf } from './presale.js';
+import { noteExpiry, rehouse, settle, settleAll } from './settling.js';
+import { refuseShortAt } from './supply.js';
 import {
   addUp,
   byShelf,
   carry,
+  correct,
   emit,
+  faultOf,
   findLot,
   freeOn,
   isTracked,
   itemOf,
   locationOf,
   lotNamed,
+  mayUse,
   partsOf,
   placeOf,
   refuse,
   Refused,
-  refuseShortAt,
+  requireRoom,
   shelfAt,
   shelvesOf,
+  takeOf,
   tally,
   toShip,
   total,
   type World,
 } from './world.js';
 
-function requireStocked(w: World, sku) {
+export function requireStocked(w: World, sku) {
   if (itemOf(w, sku).components) refuse('invalid_state');
 }
 
-function addLot(w: World, sku, code, expiresOn) {
+export function requireUsable(code) {
   if (code === '.' || code === '..') refuse('lot_mismatch');
+}
+
+export function addLot(w: World, sku, code, expiresOn) {
+  requireUsable(code);
   w.lots.push({ sku, code, expiresOn, status: 'active', note: null, notice: null, receipt: w.lots.length });
 }
 
 /** People and spreadsheets overlook letter case, leading zeros and what cannot be seen. */
 const asRead = (code: string) => code.toUpperCase().replaceAll('\u200b', '').replace(/^0+/, '');
 
-function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
+export function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
   if (!isTracked(w, sku) && expiresOn) refuse('lot_mismatch');
   if (isTracked(w, sku) && code && !(delta < 0) && !findLot(w, sku, code)) {
     const meant = w.lots.find((lot) => lot.sku === sku && asRead(lot.code) === asRead(code));
@@ -65,9 +77,8 @@ function adjustLine(w: World, line) {
     if (asOf < shelf.countedAt) return { ...placeOf(shelf), delta: 0, onHand: before, skipped: true };
     const onHand = setTo + total(shelf.moves, (move) => (move.at > asOf ? move.delta : 0));
     if (onHand < 0 || (expected ?? before) !== before) refuse('stale_count');
-    carry(w, shelf, onHand - before);
-    // A count corrects the books; no goods have moved.
-    shelf.moves.pop();
+    requireRoom(w, shelf, onHand - before);
+    correct(w, shelf, onHand - before);
     shelf.countedAt = asOf ?? w.now;
   }
   return { ...placeOf(shelf), delta: shelf.onHand - before, onHand: shelf.onHand };
@@ -99,16 +110,30 @@ export function adjust(w: World, request) {
   return { lines };
 }
 
-export function transfer(w: World, { from, to, lines }) {
+export function transfer(w: World, { from, to, lines, moveOrders }) {
   if (locationOf(w, from) === locationOf(w, to)) refuse('invalid_request');
+  moveStock(
+    w,
+    lines.map((line) => ({ ...line, from, to })),
+    moveOrders,
+  );
+  return { from, to };
+}
+
+export function moveStock(w: World, moves, moveOrders = false) {
   const changes = [];
-  for (const { sku, lot: code, quantity } of lines) {
+  for (const { sku, lot: code, quantity, from, to } of moves) {
     requireStocked(w, sku);
     const lot = lotNamed(w, sku, code);
     const [source, target] = [shelfAt(w, sku, from, lot), shelfAt(w, sku, to, lot)];
-    const free = freeOn(w, source);
-    if (free < quantity)
-      refuseShortAt(w, [source], { ...placeOf(source), requested: quantity, available: free });
+    const available = moveOrders ? source.onHand : freeOn(w, source);
+    if (available < quantity)
+      refuseShortAt(
+        w,
+        [source],
+        { ...placeOf(source), requested: quantity, available },
+        moveOrders ? [] : undefined,
+      );
     for (const [shelf, delta] of [
       [source, -quantity],
       [target, quantity],
@@ -116,14 +141,18 @@ export function transfer(w: World, { from, to, lines }) {
       carry(w, shelf, delta);
       changes.push({ ...placeOf(shelf), delta, onHand: shelf.onHand });
     }
+    rehouse(w, source, (part, units) => {
+      if (faultOf(w, target, 0) || !mayUse(w, part.order, to)) return 0;
+      takeOf(part, target).open += units;
+      return units;
+    });
     noteExpiry(w, target);
   }
   emit(w, 'stock.adjusted', { lines: changes });
   settleAll(
     w,
-    lines.map((line) => line.sku),
+    moves.map((move) => move.sku),
   );
-  return { from, to };
 }
 
 function noteLot(w: World, lot) {
@@ -144,9 +173,15 @@ export function editLot(w: World, { sku, lot: code, edit, scope = 'admin' }) {
     emit(w, withdrawn ? `lot.${lot.status}` : 'lot.changed', { sku, lot: code });
     noteLot(w, lot);
     settle(w, sku);
+    reviewPresaleOf(w, lot);
   }
-  const rows = tally(w, sku).filter((row) => row.shelf.lot === lot);
+  return lotView(w, lot);
+}
+
+export function lotView(w: World, lot) {
+  const rows = tally(w, lot.sku).filter((row) => row.shelf.lot === lot);
   return {
+    lot: lot.code,
     status: lot.status,
     note: lot.note,
     expiresOn: lot.expiresOn,
@@ -178,13 +213,20 @@ const NEW_ITEM = {
   backorderLimit: 0,
   maxPerReservation: null,
   components: null,
+  status: 'active',
+  maxPerCustomer: null,
 };
+
+export const settingsOf = ({ level: _level, ...settings }: any) => settings;
 
 export function putItem(w: World, { sku, edit }) {
   const before = w.items[sku] ?? NEW_ITEM;
   const item = (w.items[sku] = { ...before, ...edit });
   item.components = item.components?.length ? addUp(item.components) : null;
-  const inUse = shelvesOf(w, sku).some((shelf) => shelf.onHand > 0) || partsOf(w, sku).some(toShip);
+  const inUse =
+    shelvesOf(w, sku).some((shelf) => shelf.onHand > 0) ||
+    partsOf(w, sku).some(toShip) ||
+    unitsDue(w, sku).length > 0;
   if (inUse && (item.tracking !== before.tracking || item.components)) refuse('invalid_state');
   if (item.components) {
     const { tracking, minShelfLifeDays, safetyStock, backorderLimit, lowStockThreshold } = item;
@@ -196,6 +238,7 @@ export function putItem(w: World, { sku, edit }) {
     if (isPart) refuse('invalid_request');
   }
   settle(w, sku);
-  const { level: _level, ...settings } = item;
-  return settings;
+  if (before !== NEW_ITEM && !isDeepStrictEqual(settingsOf(before), settingsOf(item)))
+    emit(w, 'item.changed', { sku });
+  return settingsOf(item);
 }

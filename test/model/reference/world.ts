@@ -2,13 +2,18 @@
 // what is held, committed or missing is added up from the orders whenever it is wanted.
 
 export const DAY = 86_400_000;
+export const TRANSIT = '(transit)';
 
 export const newWorld = (now: number) => ({
   now,
   locations: {
     main: { code: 'main', timeZone: 'UTC', priority: 0, sellable: true },
     quarantine: { code: 'quarantine', timeZone: 'UTC', priority: 1000, sellable: false },
+    [TRANSIT]: { code: TRANSIT, timeZone: 'UTC', priority: 1_000_001, sellable: false },
   } as Record<string, any>,
+  clients: { shop: {}, app: {}, market: {} } as Record<string, any>,
+  /** Of the step being taken. It has trespassed if it changed stock outside its locations. */
+  sender: { client: undefined, scope: undefined, trespassed: false },
   items: {} as Record<string, any>,
   /** In order of first receipt. */
   lots: [] as any[],
@@ -16,6 +21,8 @@ export const newWorld = (now: number) => ({
   shelves: [] as any[],
   /** Oldest first. An order has a part for each stocked item of each line, and a part has takes from shelves. */
   orders: [] as any[],
+  /** Deliveries and transfers, oldest first. */
+  incoming: [] as any[],
   events: [] as any[],
 });
 
@@ -32,7 +39,7 @@ export function refuse(refused: string, facts = {}): never {
   throw new Refused({ refused, ...facts });
 }
 
-export const ANY = { locations: null, minShelfLifeDays: 0 };
+export const ANY = { locations: null, minShelfLifeDays: 0, client: undefined };
 
 export const total = (list: any[], of: (it: any) => number) => list.reduce((sum, it) => sum + of(it), 0);
 export const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
@@ -43,11 +50,29 @@ export function addUp(lines): { sku: string; quantity: number }[] {
 }
 
 export const itemOf = (w: World, sku) => w.items[sku] ?? refuse('unknown_sku');
-export const locationOf = (w: World, code) => w.locations[code] ?? refuse('unknown_location');
+export const isOnSale = (w: World, sku) => w.items[sku].status === 'active';
 export const isTracked = (w: World, sku) => w.items[sku].tracking !== 'none';
-export const findLot = (w: World, sku, code) => w.lots.find((lot) => lot.sku === sku && lot.code === code);
+export const lotsOf = (w: World, sku) => w.lots.filter((lot) => lot.sku === sku && !lot.merged);
+export const findLot = (w: World, sku, code) => lotsOf(w, sku).find((lot) => lot.code === code);
 export const shelvesOf = (w: World, sku) => w.shelves.filter((shelf) => shelf.sku === sku);
 export const placeOf = ({ sku, location, lot }) => ({ sku, location, lot: lot?.code ?? null });
+
+export const sees = (w: World, { client }, code) => w.clients[client]?.locations?.includes(code) ?? true;
+export const isApart = (w: World, code) => Boolean(w.locations[code].onlyWhenNamed);
+export const mayUse = (w: World, terms, code) =>
+  sees(w, terms, code) && (terms.locations ? terms.locations.includes(code) : !isApart(w, code));
+
+export function mayName(w: World, code) {
+  const { client, scope } = w.sender;
+  return w.clients[client]?.locations ? sees(w, w.sender, code) : scope !== 'checkout' || !isApart(w, code);
+}
+
+/** One that the sender names. */
+export function locationOf(w: World, code) {
+  if (!w.locations[code]) refuse('unknown_location');
+  if (code === TRANSIT) refuse('invalid_state');
+  return mayName(w, code) ? w.locations[code] : refuse('forbidden');
+}
 
 export function lotNamed(w: World, sku, code) {
   if (!isTracked(w, sku)) return code ? refuse('lot_mismatch') : null;
@@ -60,13 +85,24 @@ export function shelfAt(w: World, sku, location, lot) {
   return known ?? w.shelves.at(-1);
 }
 
-/** Goods physically come or go. */
-export function carry(w: World, shelf, delta) {
+/** Changes the books alone. An `excused` change may be anywhere. */
+export function correct(w: World, shelf, delta, excused = false) {
+  shelf.onHand += delta;
+  if (delta !== 0 && !excused && shelf.location !== TRANSIT && !sees(w, w.sender, shelf.location))
+    w.sender.trespassed = true;
+}
+
+export function requireRoom(w: World, shelf, delta) {
   const serial = w.items[shelf.sku].tracking === 'serial';
   const inStock = total(w.shelves, (it) => (it.lot === shelf.lot ? it.onHand : 0));
   if (serial && delta > 0 && inStock + delta > 1) refuse('quantity_exceeded');
-  shelf.onHand += delta;
-  shelf.moves.push({ at: w.now, delta });
+}
+
+/** Goods physically come or go. */
+export function carry(w: World, shelf, delta, excused = false, at = w.now) {
+  requireRoom(w, shelf, delta);
+  correct(w, shelf, delta, excused);
+  shelf.moves.push({ at, delta });
 }
 
 const localDates = new Map<string, number>();
@@ -83,15 +119,17 @@ export function daysLeft(w: World, { lot, location }) {
 export function faultOf(w: World, shelf, days) {
   if (daysLeft(w, shelf) < 0) return 'expired';
   if (shelf.location === 'quarantine' || (shelf.lot?.status ?? 'active') !== 'active') return 'quarantined';
+  if (shelf.location === TRANSIT) return 'inTransit';
   if (!w.locations[shelf.location].sellable) return 'closed';
   return daysLeft(w, shelf) < days ? 'shortDated' : null;
 }
 
+export const daysNeeded = (w: World, sku, terms) =>
+  Math.max(terms.minShelfLifeDays, w.items[sku].minShelfLifeDays);
+
 /** Why an order on these terms may not be given units from the shelf. */
-export function barOf(w: World, shelf, { locations, minShelfLifeDays }) {
-  const days = Math.max(minShelfLifeDays, w.items[shelf.sku].minShelfLifeDays);
-  return locations && !locations.includes(shelf.location) ? 'elsewhere' : faultOf(w, shelf, days);
-}
+export const barOf = (w: World, shelf, terms) =>
+  mayUse(w, terms, shelf.location) ? faultOf(w, shelf, daysNeeded(w, shelf.sku, terms)) : 'elsewhere';
 
 export const byPriority = (w: World) => (a, b) =>
   w.locations[a].priority - w.locations[b].priority || compare(a, b);
@@ -103,11 +141,14 @@ export const sortedTakes = (w: World, part) => part.takes.toSorted((a, b) => byS
 export const routeOf = (w: World, terms) => terms.locations ?? Object.keys(w.locations).sort(byPriority(w));
 
 export const isPaid = (order) => order.status === 'confirmed';
+export const bySeniority = (a, b) => compare(isPaid(b), isPaid(a)) || a.age - b.age;
 export const isOverdue = (w: World, order) => order.status === 'held' && order.expiresAt <= w.now;
 export const partsOf = (w: World, sku) =>
   w.orders.flatMap((order) => order.parts).filter((it) => it.sku === sku);
 export const inHand = (part) => total(part.takes, (take) => take.open);
 export const toShip = (part) => inHand(part) + part.shortfall + part.backordered;
+export const shippedOf = (part) => total(part.takes, (take) => take.shipped);
+export const looseFirst = (parts) => parts.toSorted((a, b) => compare(a.kit, b.kit));
 export const missing = (w: World, sku, kind) => total(partsOf(w, sku), (part) => part[kind]);
 
 /** Each shelf of the item with what is set aside on it. */
@@ -120,80 +161,12 @@ export function tally(w: World, sku) {
 }
 
 export const freeOn = (w: World, shelf) => tally(w, shelf.sku).find((row) => row.shelf === shelf).free;
-
-/** The free units that an order may be given, in the order in which it gets them. */
-export function supply(w: World, sku, terms, route = routeOf(w, terms)) {
-  const rows = tally(w, sku).filter((row) => row.free > 0 && !barOf(w, row.shelf, terms));
-  rows.sort((a, b) => byExpiry(a.shelf, b.shelf));
-  return route.flatMap((code) => rows.filter((row) => row.shelf.location === code));
-}
-
-export const freeFor = (w: World, sku, terms, route?) =>
-  total(supply(w, sku, terms, route), (row) => row.free);
-
-export const available = (w: World, sku, terms) =>
-  Math.max(0, Math.min(freeFor(w, sku, terms), freeFor(w, sku, ANY) - w.items[sku].safetyStock));
-
-export const backorderRoom = (w: World, sku) =>
-  Math.max(0, w.items[sku].backorderLimit - missing(w, sku, 'backordered'));
-
 export const onHandOf = (shelves) => total(shelves, (shelf) => shelf.onHand);
-
-export function unavailable(w: World, sku, terms) {
-  const rows = tally(w, sku).filter((row) => barOf(w, row.shelf, terms) !== 'elsewhere');
-  const barred = (reason) => total(rows, (row) => (barOf(w, row.shelf, terms) === reason ? row.free : 0));
-  return {
-    held: total(rows, (row) => row.held),
-    committed: total(rows, (row) => row.committed),
-    expired: barred('expired'),
-    shortDated: barred('shortDated'),
-    quarantined: barred('quarantined'),
-    closed: barred('closed'),
-    elsewhere: onHandOf(shelvesOf(w, sku)) - onHandOf(rows.map((row) => row.shelf)),
-    safetyStock: barred(null) - available(w, sku, terms),
-  };
-}
-
-/** A request that names a place or a lot is told the figures of those `shelves`, and that the rest is elsewhere. */
-export function refuseShortAt(
-  w: World,
-  shelves,
-  { sku, location, lot, ...figures },
-  inTheWay = ['held', 'committed'],
-): never {
-  const rows = tally(w, sku).filter((row) => shelves.includes(row.shelf));
-  const causes = {
-    held: 0,
-    committed: 0,
-    expired: 0,
-    shortDated: 0,
-    quarantined: 0,
-    closed: 0,
-    safetyStock: 0,
-  };
-  for (const counter of inTheWay) causes[counter] = total(rows, (row) => row[counter]);
-  const elsewhere = onHandOf(shelvesOf(w, sku)) - onHandOf(shelves);
-  const place = { sku, ...(location && { location }), ...(lot && { lot }) };
-  refuse('insufficient_stock', {
-    shortages: [{ ...place, ...figures, unavailable: { ...causes, elsewhere } }],
-  });
-}
 
 export function takeOf(part, shelf) {
   const known = part.takes.find((take) => take.shelf === shelf);
   if (!known) part.takes.push({ shelf, open: 0, shipped: 0, returned: 0 });
   return known ?? part.takes.at(-1);
-}
-
-/** Sets aside up to `units` for the part. Returns how many. */
-export function give(w: World, part, units, route?) {
-  let given = 0;
-  for (const { shelf, free } of supply(w, part.sku, part.order, route)) {
-    const quantity = Math.min(free, units - given);
-    if (quantity > 0) takeOf(part, shelf).open += quantity;
-    given += quantity;
-  }
-  return given;
 }
 
 /** Takes `units` off the counters, each given as an object and its field, in turn. */
