@@ -1,0 +1,2 @@
+export type { StockholdOptions } from './options.js';
+export { StockholdPlugin } from './plugin.js';
