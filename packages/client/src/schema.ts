@@ -1986,6 +1986,27 @@ export interface components {
             presell?: boolean;
             lines: components["schemas"]["LotLine"][];
         };
+        EditedIncoming: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            status: "open" | "received" | "cancelled";
+            /** @description Null for a supplier's delivery. */
+            from: string | null;
+            to: string;
+            expectedOn: string;
+            reference: string | null;
+            presell: boolean;
+            /** @description What was in transit when it was cancelled was written off. */
+            lost: boolean;
+            /** @description Who made it. */
+            client: string;
+            /** Format: date-time */
+            createdAt: string;
+            lines: components["schemas"]["IncomingLine"][];
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
+        };
         IncomingEdit: {
             expectedOn: string;
         };
@@ -3911,7 +3932,10 @@ export interface operations {
     };
     editIncoming: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header?: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -3941,7 +3965,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Incoming"];
+                    "application/json": components["schemas"]["EditedIncoming"];
                 };
             };
             /** @description A problem */
@@ -4001,7 +4025,10 @@ export interface operations {
     };
     cancelIncoming: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
             header?: {
                 /**
                  * @description Makes a retry safe. Required wherever a repeat would act twice.
@@ -4029,7 +4056,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Incoming"];
+                    "application/json": components["schemas"]["EditedIncoming"];
                 };
             };
             /** @description A problem */
@@ -5883,11 +5910,11 @@ export interface Methods {
     /** A delivery or transfer. Scopes: read, shop, warehouse, admin. */
     getIncoming: (id: string, options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
     /** Move the day on which it is expected. Scopes: warehouse, admin. */
-    editIncoming: (id: string, body: components['schemas']['IncomingEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    editIncoming: (id: string, body: components['schemas']['IncomingEdit'], options?: CallOptions) => Promise<Result<components['schemas']['EditedIncoming']>>;
     /** Book in what has come, or all that is due. Scopes: warehouse, admin. */
     receiveIncoming: (id: string, body?: components['schemas']['Receipt'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
     /** Stop waiting for the rest; units in transit go back or are written off. Scopes: warehouse, admin. */
-    cancelIncoming: (id: string, body?: components['schemas']['CancelIncoming'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
+    cancelIncoming: (id: string, body?: components['schemas']['CancelIncoming'], options?: CallOptions) => Promise<Result<components['schemas']['EditedIncoming']>>;
     /** Search items, with their stock. Scopes: read, shop, warehouse, admin. */
     listItems: (query?: operations['listItems']['parameters']['query'], options?: CallOptions) => Listing<operations['listItems']['responses'][200]['content']['application/json']>;
     /** Create an item with the next free code. Scopes: shop, admin. */
