@@ -12,6 +12,7 @@ import { Reports1799020800042 } from './1799020800042-reports.js';
 import { Incoming1799020800043 } from './1799020800043-incoming.js';
 import { Fence1799020800044 } from './1799020800044-fence.js';
 import { Totals1799020800045 } from './1799020800045-totals.js';
+import { SerialBatches1799020800046 } from './1799020800046-serial-batches.js';
 
 export const MIGRATIONS = [
   Inventory1799020800000,
@@ -28,4 +29,5 @@ export const MIGRATIONS = [
   Incoming1799020800043,
   Fence1799020800044,
   Totals1799020800045,
+  SerialBatches1799020800046,
 ];

@@ -115,6 +115,7 @@ export function addLot(books: Books, stock: Stock, code: string, expiresOn: numb
     batch: null,
     expiresOn,
     status: 'active',
+    ownStatus: null,
     note: null,
     notice: null,
     stored: { status: 'active', expiresOn },

@@ -60,9 +60,10 @@ export function reviewPresale(books: Books, stock: Stock): void {
   settle(books, stock);
 }
 
-/** After a change of the lot's status or date. */
-export function reviewPresaleOf(books: Books, stock: Stock, lot: Lot): void {
+/** After a change of the lots' status or date. */
+export function reviewPresaleOf(books: Books, stock: Stock, ...lots: Lot[]): void {
   if (stock.item.backordered === 0) return;
-  if (dueLines(books, stock).some((line) => line.lot === lot.code && line.incoming.presell))
+  const codes = new Set<string | null>(lots.map((lot) => lot.code));
+  if (dueLines(books, stock).some((line) => codes.has(line.lot) && line.incoming.presell))
     reviewPresale(books, stock);
 }

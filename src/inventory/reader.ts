@@ -47,6 +47,14 @@ export interface OverdueTotal extends Pick<Claim, 'shortfall' | 'backordered'> {
   quantity: number;
 }
 
+export interface SerialCounts {
+  serials: number;
+  onHand: number;
+  allocated: number;
+  /** Of the item's other serial numbers. */
+  withoutBatch: number;
+}
+
 export interface Shipment {
   sku: string;
   location: string;
@@ -64,6 +72,10 @@ export interface Shipment {
 export interface Reads {
   /** The lots whose codes look alike, with all their balances. */
   lots: { ask: { sku: string; lookAlikeKey: string }; answer: Lot[] };
+  /** The batches of serial numbers whose codes look alike. */
+  serialBatches: { ask: { sku: string; lookAlikeKey: string }; answer: true };
+  /** Counts a batch's serial numbers, and loads those that are on hand unless there are more than `limit`. */
+  serials: { ask: { sku: string; batch: string; limit: number }; answer: SerialCounts };
   /** At each location, the first active lots with free units and `days` left, in picking order. */
   shelves: { ask: { sku: string; locations: LocationIds; days: number; limit: number }; answer: true };
   untracked: { ask: { sku: string; locations: LocationIds }; answer: true };

@@ -49,6 +49,9 @@ export const EVENT_TYPES = [
   'lot.recalled',
   'lot.changed',
   'lot.sold_unsellable',
+  'batch.quarantined',
+  'batch.recalled',
+  'batch.changed',
   'incoming.created',
   'incoming.changed',
   'incoming.received',
@@ -68,6 +71,9 @@ export type MovementKind = (typeof MOVEMENT_KINDS)[number];
 export type EventType = (typeof EVENT_TYPES)[number];
 /** `new` is sold out too, but has never had stock to sell, so nothing has been announced. */
 export type Level = 'new' | 'ok' | 'low' | 'out';
+
+export const stricter = (a: LotStatus, b: LotStatus): LotStatus =>
+  LOT_STATUSES.indexOf(a) > LOT_STATUSES.indexOf(b) ? a : b;
 
 export const MAIN_LOCATION = 'main';
 export const QUARANTINE_LOCATION = 'quarantine';
@@ -172,13 +178,25 @@ export interface Lot extends Stored<'lot'> {
   /** Of a serial number. */
   batch: string | null;
   expiresOn: number | null;
+  /** The stricter of its own and its batch's. */
   status: LotStatus;
+  /** Set where it has a batch. */
+  ownStatus: LotStatus | null;
   note: string | null;
   /** The last thing announced about its expiry date. */
   notice: 'expiring' | 'expired' | null;
   /** As read. */
   readonly stored: Pick<Lot, 'status' | 'expiresOn'>;
   readonly balances: Balance[];
+}
+
+/** Serial numbers that were made together. */
+export interface SerialBatch extends Stored<'serialBatch'> {
+  readonly sku: string;
+  readonly code: string;
+  status: LotStatus;
+  note: string | null;
+  readonly storedStatus: LotStatus;
 }
 
 export interface Counters {
@@ -324,7 +342,8 @@ export interface IncomingLine extends Stored<'line'>, Readonly<Line> {
   received: number;
 }
 
-export type StoredRecord = Incoming | IncomingLine | Item | Lot | Balance | Reservation | Claim | Allocation;
+export type StoredRecord =
+  Incoming | IncomingLine | Item | Lot | SerialBatch | Balance | Reservation | Claim | Allocation;
 
 /** Why stock changed by hand. */
 export interface Cause {

@@ -1,5 +1,5 @@
 import type { Edge, PickRank } from './reader.js';
-import type { Balance, Claim, IncomingLine, Item, Location, Lot } from './records.js';
+import type { Balance, Claim, IncomingLine, Item, Location, Lot, SerialBatch } from './records.js';
 
 /** Earliest expiry first, undated last, then oldest receipt. */
 export function byPickRank(a: PickRank | null, b: PickRank | null): number {
@@ -37,6 +37,7 @@ export class Stock {
   private byLocation: Map<Location, Balance[]> | undefined;
   private lotsByCode: Map<string, Lot> | undefined;
   private newLotsByKey: Map<string, Lot> | undefined;
+  private batchesByCode: Map<string, SerialBatch> | undefined;
 
   constructor(readonly item: Item) {}
 
@@ -59,6 +60,10 @@ export class Stock {
   /** Those made in this batch, by their look-alike keys. */
   get newLots(): Map<string, Lot> {
     return (this.newLotsByKey ??= new Map());
+  }
+
+  get batches(): Map<string, SerialBatch> {
+    return (this.batchesByCode ??= new Map());
   }
 
   inPickOrder(): Balance[] {

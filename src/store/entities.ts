@@ -100,6 +100,16 @@ export class LotEntity {
   @Field('text', OPTIONAL) note!: string | null;
   @Field('text', OPTIONAL) notice!: string | null;
   @Field('text', NAME, OPTIONAL) batch!: string | null;
+  @Field('text', OPTIONAL) ownStatus!: LotStatus | null;
+}
+
+@Entity('serial_batches')
+export class SerialBatchEntity {
+  @Field('integer', KEY) itemId!: number;
+  @Field('text', NAME, KEY) lookAlikeKey!: string;
+  @Field('text', NAME, KEY) code!: string;
+  @Field('text') status!: LotStatus;
+  @Field('text', OPTIONAL) note!: string | null;
 }
 
 @Entity('balances')
@@ -262,6 +272,7 @@ export const ENTITIES = [
   LocationEntity,
   ItemEntity,
   LotEntity,
+  SerialBatchEntity,
   BalanceEntity,
   LotTotalEntity,
   ReservationEntity,

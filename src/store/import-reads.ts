@@ -56,3 +56,8 @@ export function readAllocatedAt(
   const columns = (['sku', 'lot', 'location', 'at'] as const).map((key) => balances.map((it) => it[key]));
   return manager.query(ALLOCATED_AT, columns);
 }
+
+export async function findSerialTracked(database: EntityManager, skus: string[]): Promise<Set<string>> {
+  const sql = `SELECT sku FROM stockhold.items WHERE sku = ANY ($1) AND tracking = 'serial'`;
+  return new Set((await database.query<{ sku: string }[]>(sql, [skus])).map((it) => it.sku));
+}

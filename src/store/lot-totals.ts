@@ -9,6 +9,9 @@ export interface TotalChange extends Counters {
 
 export const TOTAL = 'item_id, location_id, expires_on, withdrawn';
 
+export const ADD_TO_TOTAL = `ON CONFLICT (${TOTAL}) DO UPDATE SET
+  ${['on_hand', 'held', 'committed'].map((it) => `${it} = lot_totals.${it} + excluded.${it}`).join()}`;
+
 /** What `lot_totals` should hold. */
 export const SUMS_OF_LOTS = `SELECT ${TOTAL}, sum(on_hand) AS on_hand, sum(held) AS held, sum(committed) AS committed
   FROM stockhold.balances WHERE lot_state IS NOT NULL GROUP BY ${TOTAL}`;

@@ -1,14 +1,14 @@
 import type { EntityManager } from 'typeorm';
 import type { LotView } from '../inventory/commands/edit-lot.js';
 import { lookAlikeKey } from '../inventory/look-alike.js';
-import { type LotStatus, MAIN_LOCATION, type ReservationStatus } from '../inventory/records.js';
-import { type Table, userText } from './csv.js';
-import { allOf, numbersOf, Parameters, readPage } from './lists.js';
-import { isLive, isOfLot, isOverdue, SHORT_DATED_LOTS, today } from './predicates.js';
+import { type LotStatus, MAIN_LOCATION } from '../inventory/records.js';
+import { allOf, numbersOf, Parameters } from './lists.js';
+import { isOverdue, SHORT_DATED_LOTS, today } from './predicates.js';
 
 export interface LotFilters {
   sku?: string | undefined;
   lot?: string | undefined;
+  batch?: string | undefined;
   status?: LotStatus | undefined;
   expiresBefore?: string | null | undefined;
   inStock?: boolean | undefined;
@@ -36,7 +36,7 @@ export type ListedLot = LotView & { daysLeft: number | null };
 export async function findLots(database: EntityManager, filters: LotFilters): Promise<ListedLot[]> {
   const numbers = await numbersOf(database, filters);
   if (!numbers) return [];
-  const { lot, status, expiresBefore, inStock, shortDated, q, after, count } = filters;
+  const { lot, batch, status, expiresBefore, inStock, shortDated, q, after, count } = filters;
   const parameters = new Parameters();
   const [date, sku, code] = after?.map((part, at) => parameters.add(part, at === 0 ? 'date' : 'text')) ?? [];
   const conditions = allOf(
@@ -44,14 +44,15 @@ export async function findLots(database: EntityManager, filters: LotFilters): Pr
     date && `l.expires_on >= ${date} AND (l.expires_on, i.sku, l.code) > (${date}, ${sku!}, ${code!})`,
     numbers.item && `l.item_id = ${numbers.item}`,
     lot && `l.code = ${parameters.add(lot, 'text')}`,
+    batch && `l.batch = ${parameters.add(batch, 'text')}`,
     q && `strpos(l.look_alike_key, ${parameters.add(lookAlikeKey(q), 'text')}) > 0`,
     shortDated && `(l.item_id, l.number) IN (${SHORT_DATED_LOTS})`,
     status && `l.status = ${parameters.add(status, 'text')}`,
     expiresBefore && `l.expires_on < ${parameters.add(expiresBefore, 'date')}`,
     inStock && `EXISTS (SELECT FROM ${ITS_BALANCES} AND b.lot_state IS NOT NULL)`,
   );
-  return database.query(
-    `SELECT l.sku, l.code AS lot, nullif(l.expires_on, 'infinity') AS "expiresOn", l.status, l.note,
+  const lots = await database.query<ListedLot[]>(
+    `SELECT l.sku, l.code AS lot, l.batch, nullif(l.expires_on, 'infinity') AS "expiresOn", l.status, l.note,
        nullif(l.expires_on, 'infinity') - ${ITS_DAY} AS "daysLeft",
        coalesce(on_hand, 0) AS "onHand", coalesce(held, 0) - ${OVERDUE_UNITS} AS held, coalesce(committed, 0) AS committed
      FROM (SELECT l.*, i.sku FROM stockhold.lots l JOIN stockhold.items i ON i.id = l.item_id
@@ -60,59 +61,6 @@ export async function findLots(database: EntityManager, filters: LotFilters): Pr
      ORDER BY l.expires_on, l.sku, l.code`,
     parameters.values,
   );
-}
-
-export interface TracedOrder {
-  reservationId: string;
-  reference: string | null;
-  status: ReservationStatus;
-  quantity: number;
-  fulfilled: number;
-  returned: number;
-}
-
-/** With the lots that were merged into it. */
-const NAMED_LOTS = `SELECT l.item_id, l.number FROM stockhold.lots l
-  WHERE l.code = $2 AND l.item_id = (SELECT id FROM stockhold.items WHERE sku = $1)`;
-
-// An overdue hold holds nothing.
-const TRACE = `
-  SELECT r.id AS "reservationId", r.reference, r.status, found.quantity, found.fulfilled, found.returned FROM (
-    SELECT id, sum(quantity) + sum(fulfilled) AS quantity, sum(fulfilled) AS fulfilled, sum(returned) AS returned
-    FROM (${NAMED_LOTS}) l, LATERAL (
-      SELECT reservation_id AS id, coalesce(sum(quantity), 0) AS quantity, coalesce(sum(fulfilled), 0) AS fulfilled,
-             coalesce(sum(returned), 0) AS returned
-      FROM stockhold.allocations a
-      WHERE ${isOfLot('l.item_id', 'l.number')} AND ($3::uuid IS NULL OR reservation_id < $3) AND (fulfilled > 0 OR ${isLive()})
-      GROUP BY reservation_id ORDER BY reservation_id DESC LIMIT $4) of_lot
-    GROUP BY id ORDER BY id DESC LIMIT $4) found
-  JOIN stockhold.reservations r USING (id) ORDER BY found.id DESC`;
-
-const isLot = async (database: EntityManager, sku: string, lot: string): Promise<boolean> =>
-  (await database.query<unknown[]>(NAMED_LOTS, [sku, lot])).length > 0;
-
-/** The orders that hold or have received the lot, newest first. Null if there is no such lot. */
-export async function traceLot(
-  database: EntityManager,
-  sku: string,
-  lot: string,
-  before: string | undefined,
-  count: number,
-): Promise<TracedOrder[] | null> {
-  return (await isLot(database, sku, lot)) ? readPage(database, TRACE, [sku, lot, before, count]) : null;
-}
-
-const TRACE_COLUMNS = {
-  reservation_id: '"reservationId"',
-  reference: userText('reference'),
-  status: 'status',
-  quantity: 'quantity',
-  fulfilled: 'fulfilled',
-  returned: 'returned',
-};
-
-/** The whole trace. */
-export async function traceTable(database: EntityManager, sku: string, lot: string): Promise<Table | null> {
-  const table = { columns: TRACE_COLUMNS, text: TRACE, values: [sku, lot, null, null] };
-  return (await isLot(database, sku, lot)) ? table : null;
+  for (const it of lots) it.batch ??= undefined;
+  return lots;
 }

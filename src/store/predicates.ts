@@ -42,6 +42,10 @@ export const allocationsOf = (item: string): string => `
 export const lotOf = (row: string, column: string): string =>
   `(SELECT ${column} FROM stockhold.lots l WHERE l.item_id = ${row}.item_id AND l.number = ${row}.lot_number)`;
 
+/** Of the lot `l`. */
+export const isInBatch = (item: string, batch: string): string =>
+  `l.batch = ${batch} AND l.item_id + 0 = ${item}`;
+
 export const skuOf = (id: string): string => `(SELECT sku FROM stockhold.items named WHERE named.id = ${id})`;
 
 /** `whyUnsellable`, for finding stock through an index. The rules judge again whatever this finds. */

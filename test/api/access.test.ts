@@ -19,6 +19,7 @@ const ALLOWED: Record<string, string[]> = {
   'read warehouse admin': [
     'GET /metrics',
     'GET /v1/items/{sku}/lots/{lot}/trace',
+    'GET /v1/items/{sku}/batches/{batch}/trace',
     'GET /v1/lots',
     'GET /v1/movements',
     'GET /v1/audit',
@@ -39,6 +40,7 @@ const ALLOWED: Record<string, string[]> = {
   'warehouse admin': [
     'POST /v1/imports',
     'PATCH /v1/items/{sku}/lots/{lot}',
+    'PATCH /v1/items/{sku}/batches/{batch}',
     'PUT /v1/items/{sku}/lots/{lot}',
     'POST /v1/items/{sku}/lots/{lot}/rename',
     'PUT /v1/items/{sku}/lease',

@@ -61,6 +61,9 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('putLot', 'AMOX', 'L2', { expiresOn: null });
   await both('renameLot', 'AMOX', 'L2', { to: 'L3' });
   await both('renameItem', 'PRD-0001', { to: 'GAUZE' });
+  await both('putItem', 'PACK', { tracking: 'serial' });
+  await both('editBatch', 'PACK', 'B1', { status: 'recalled' });
+  await both('traceBatch', 'PACK', 'B1', {});
   await both('traceLot', 'AMOX', 'L1', {});
   await both('getReservation', id);
   await both('getItem', 'AMOX');

@@ -474,6 +474,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/items/{sku}/batches/{batch}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Quarantine, recall or reinstate a batch of serial numbers
+         * @description Scopes: warehouse, admin.
+         */
+        patch: operations["editBatch"];
+        trace?: never;
+    };
+    "/v1/items/{sku}/batches/{batch}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every order that holds or has received a serial number of the batch
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["traceBatch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/incoming": {
         parameters: {
             query?: never;
@@ -842,7 +882,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Every order that holds or has received a lot
+         * Every order that holds or has received a lot, or a batch of serial numbers
          * @description Scopes: read, warehouse, admin.
          */
         get: operations["exportTrace"];
@@ -1761,6 +1801,8 @@ export interface components {
             /** @description A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs. */
             barcode?: string;
             lot?: string | null;
+            /** @description Of a serial number. */
+            batch?: string | null;
             /** @description Required for a new lot; null if it has no expiry date. */
             expiresOn?: string | null;
             /** @description `main` unless given. */
@@ -1880,6 +1922,8 @@ export interface components {
             committed: number;
             sku: string;
             lot: string;
+            /** @description Of a serial number that has one. */
+            batch?: string;
             expiresOn: string | null;
             /** @enum {string} */
             status: "active" | "quarantined" | "recalled";
@@ -1895,6 +1939,8 @@ export interface components {
             committed: number;
             sku: string;
             lot: string;
+            /** @description Of a serial number that has one. */
+            batch?: string;
             expiresOn: string | null;
             /** @enum {string} */
             status: "active" | "quarantined" | "recalled";
@@ -1908,6 +1954,8 @@ export interface components {
             /** @enum {string} */
             status?: "active" | "quarantined" | "recalled";
             note?: string;
+            /** @description Of a serial number. */
+            batch?: string;
         };
         EditedLot: {
             onHand: number;
@@ -1917,6 +1965,8 @@ export interface components {
             committed: number;
             sku: string;
             lot: string;
+            /** @description Of a serial number that has one. */
+            batch?: string;
             expiresOn: string | null;
             /** @enum {string} */
             status: "active" | "quarantined" | "recalled";
@@ -1931,6 +1981,8 @@ export interface components {
             status?: "active" | "quarantined" | "recalled";
             expiresOn?: string | null;
             note?: string | null;
+            /** @description Of a serial number. */
+            batch?: string | null;
         };
         LotRename: {
             to: string;
@@ -1943,10 +1995,33 @@ export interface components {
             reference: string | null;
             /** @enum {string} */
             status: "held" | "confirmed" | "fulfilled" | "released" | "expired";
-            /** @description Of this lot, set aside or shipped. */
+            /** @description Of this lot or batch, set aside or shipped. */
             quantity: number;
             fulfilled: number;
             returned: number;
+        };
+        Batch: {
+            sku: string;
+            batch: string;
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            note: string | null;
+            /** @description Its serial numbers, on hand or not. */
+            serials: number;
+            onHand: number;
+            /** @description The item's serial numbers that have no batch, and so may be of this one. */
+            serialsWithoutBatch: number;
+            /** @description After a large change, which is already in force: the orders that are still to be moved. */
+            remaining?: number;
+            /** @description Only from a dry run. */
+            preview?: components["schemas"]["Preview"];
+        };
+        BatchEdit: {
+            /** @enum {string} */
+            status: "active" | "quarantined" | "recalled";
+            note?: string;
+            /** @description Makes a new batch though it looks like a known one. */
+            distinct?: boolean;
         };
         IncomingLine: {
             sku: string;
@@ -2015,6 +2090,8 @@ export interface components {
             /** @description A GS1 barcode in place of `sku`, `lot` and `expiresOn`. If it has a count, the figure is in packs. */
             barcode?: string;
             lot?: string | null;
+            /** @description Of a serial number. */
+            batch?: string | null;
             /** @description Required for a new lot; null if it has no expiry date. */
             expiresOn?: string | null;
             /** @description Its destination unless given. */
@@ -2203,7 +2280,7 @@ export interface components {
              * @description Null: the column is ignored.
              * @enum {string|null}
              */
-            field: "sku" | "name" | "location" | "bin" | "lot" | "expires_on" | "status" | "on_hand" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | "tracking" | "gtin" | "barcodes" | "min_shelf_life_days" | "safety_stock" | "low_stock_threshold" | "backorder_limit" | "max_per_reservation" | "max_per_customer" | "max_per_customer_days" | "components" | null;
+            field: "sku" | "name" | "location" | "bin" | "lot" | "batch" | "expires_on" | "status" | "on_hand" | "available" | "uncommitted" | "unavailable" | "committed" | "difference" | "as_of" | "tracking" | "gtin" | "barcodes" | "min_shelf_life_days" | "safety_stock" | "low_stock_threshold" | "backorder_limit" | "max_per_reservation" | "max_per_customer" | "max_per_customer_days" | "components" | null;
             /** @description The location that the column counts, as it names it. */
             location: string | null;
             /** @description Its first different values. */
@@ -2331,7 +2408,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "batch.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -2361,7 +2438,7 @@ export interface components {
         };
         NewWebhook: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "batch.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -2371,7 +2448,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "batch.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description: string | null;
             enabled: boolean;
             /** Format: date-time */
@@ -2399,7 +2476,7 @@ export interface components {
         };
         WebhookChanges: {
             /** @description Null for every type. */
-            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
+            types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "batch.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[] | null;
             description?: string | null;
             /** @description While false, nothing is sent and its events wait. An answer of 410 sets it to false. */
             enabled?: boolean;
@@ -2418,7 +2495,7 @@ export interface components {
             webhookId: string;
             eventId: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
             /**
              * Format: date-time
              * @description The event's time.
@@ -2446,7 +2523,7 @@ export interface components {
             /** @description A decimal number that rises in the order in which changes were committed. */
             id: string;
             /** @enum {string} */
-            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
+            type: "reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed";
             /** Format: date-time */
             createdAt: string;
             data: {
@@ -3558,6 +3635,8 @@ export interface operations {
                 sku?: string;
                 /** @description A lot code, of any item. */
                 lot?: string;
+                /** @description The serial numbers of this batch. */
+                batch?: string;
                 status?: "active" | "quarantined" | "recalled";
                 /** @description The short-dated report: lots whose date is before this one. */
                 expiresBefore?: string;
@@ -3778,6 +3857,101 @@ export interface operations {
                 sku: string;
                 /** @example L1 */
                 lot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Trace"][];
+                        nextCursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editBatch: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and add a `preview` of the orders that would move or go short. It needs no key. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /**
+                 * @description Makes a retry safe. Required wherever a repeat would act twice.
+                 * @example new-at-each-try
+                 */
+                "Idempotency-Key"?: string;
+                /** @description Needed while the item is leased. */
+                "Lease-Token"?: string;
+            };
+            path: {
+                /** @example MUG */
+                sku: string;
+                /** @example B1 */
+                batch: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "status": "active"
+                 *     }
+                 */
+                "application/json": components["schemas"]["BatchEdit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    traceBatch: {
+        parameters: {
+            query?: {
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /** @example MUG */
+                sku: string;
+                /** @example B1 */
+                batch: string;
             };
             cookie?: never;
         };
@@ -4734,8 +4908,9 @@ export interface operations {
             query: {
                 /** @example MUG */
                 sku: string;
-                /** @example L1 */
-                lot: string;
+                lot?: string;
+                /** @description In place of `lot`. */
+                batch?: string;
             };
             header?: never;
             path?: never;
@@ -5391,7 +5566,7 @@ export interface operations {
                 cursor?: string;
                 limit?: number;
                 /** @description Only these types. Repeat the parameter for each. */
-                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[];
+                types?: ("reservation.held" | "reservation.changed" | "reservation.extended" | "reservation.confirmed" | "reservation.released" | "reservation.expired" | "reservation.fulfilled" | "reservation.returned" | "reservation.amended" | "reservation.unfulfilled" | "reservation.reallocated" | "reservation.short" | "reservation.covered" | "stock.adjusted" | "stock.low" | "stock.out" | "stock.back" | "lot.expiring" | "lot.expired" | "lot.quarantined" | "lot.recalled" | "lot.changed" | "lot.sold_unsellable" | "batch.quarantined" | "batch.recalled" | "batch.changed" | "incoming.created" | "incoming.changed" | "incoming.received" | "incoming.cancelled" | "item.changed" | "location.changed" | "client.changed" | "reservation.*" | "stock.*" | "lot.*" | "batch.*" | "incoming.*" | "item.*" | "location.*" | "client.*")[];
             };
             header?: never;
             path?: never;
@@ -5903,6 +6078,10 @@ export interface Methods {
     renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
+    /** Quarantine, recall or reinstate a batch of serial numbers. Scopes: warehouse, admin. */
+    editBatch: (sku: string, batch: string, body: components['schemas']['BatchEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Batch']>>;
+    /** Every order that holds or has received a serial number of the batch. Scopes: read, warehouse, admin. */
+    traceBatch: (sku: string, batch: string, query?: operations['traceBatch']['parameters']['query'], options?: CallOptions) => Listing<operations['traceBatch']['responses'][200]['content']['application/json']>;
     /** Expect a supplier's delivery, or send a transfer on its way. Scopes: warehouse, admin. */
     addIncoming: (body: components['schemas']['NewIncoming'], options?: CallOptions) => Promise<Result<components['schemas']['Incoming']>>;
     /** Deliveries and transfers, newest first. Scopes: read, shop, warehouse, admin. */
@@ -5947,7 +6126,7 @@ export interface Methods {
     exportMovements: (query?: operations['exportMovements']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Each item's opening stock, changes and closing stock in a period. Scopes: read, warehouse, admin. */
     exportSummary: (query?: operations['exportSummary']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
-    /** Every order that holds or has received a lot. Scopes: read, warehouse, admin. */
+    /** Every order that holds or has received a lot, or a batch of serial numbers. Scopes: read, warehouse, admin. */
     exportTrace: (query: operations['exportTrace']['parameters']['query'], options?: CallOptions) => Promise<Result<Response>>;
     /** Import a CSV, TSV or XLSX file of stock or items, or check one with a dry run. Scopes: warehouse, admin. */
     createImport: (file: Upload, query: operations['createImport']['parameters']['query'], options?: CallOptions) => Promise<Result<components['schemas']['Import']>>;
@@ -6036,6 +6215,8 @@ export const ROUTES: Record<keyof Methods, Route> = {
     editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     renameLot: {"method":"post","path":"/v1/items/{sku}/lots/{lot}/rename","takes":["sku","lot","body"]},
     traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
+    editBatch: {"method":"patch","path":"/v1/items/{sku}/batches/{batch}","takes":["sku","batch","body"]},
+    traceBatch: {"method":"get","path":"/v1/items/{sku}/batches/{batch}/trace","takes":["sku","batch","query"],"gives":"page"},
     addIncoming: {"method":"post","path":"/v1/incoming","takes":["body"]},
     listIncoming: {"method":"get","path":"/v1/incoming","takes":["query"],"gives":"page"},
     getIncoming: {"method":"get","path":"/v1/incoming/{id}","takes":["id"]},

@@ -3,5 +3,5 @@ import { HoldExpiry } from './hold-expiry.js';
 import { LocationReview } from './location-review.js';
 import { Settling } from './settling.js';
 
-@Module({ providers: [HoldExpiry, LocationReview, Settling] })
+@Module({ providers: [HoldExpiry, LocationReview, Settling], exports: [Settling] })
 export class ExpiryModule {}

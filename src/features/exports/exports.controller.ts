@@ -4,8 +4,7 @@ import type { FastifyReply } from 'fastify';
 import { LIMITS } from '../../limits.js';
 import { Route } from '../../platform/http/route.js';
 import { MovementFiltersDto, SummaryFiltersDto } from '../stock/ledger.dto.js';
-import { LotParams } from '../stock/lots.dto.js';
-import { StockExportQuery } from './exports.dto.js';
+import { StockExportQuery, TraceQuery } from './exports.dto.js';
 import { ExportsService } from './exports.service.js';
 
 function download(reply: FastifyReply, name: string, csv: Readable): Readable {
@@ -69,12 +68,12 @@ export class ExportsController {
   @Get('trace.csv')
   @Route({
     id: 'exportTrace',
-    summary: 'Every order that holds or has received a lot',
+    summary: 'Every order that holds or has received a lot, or a batch of serial numbers',
     scopes: ['read'],
-    query: LotParams,
+    query: TraceQuery,
     returns: 'text/csv',
   })
-  async trace(@Query() query: LotParams, @Res({ passthrough: true }) reply: FastifyReply) {
+  async trace(@Query() query: TraceQuery, @Res({ passthrough: true }) reply: FastifyReply) {
     return download(reply, 'trace.csv', await this.exports.trace(query));
   }
 }

@@ -1,20 +1,19 @@
 import type { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import { noSuchLot } from '../../inventory/commands/edit-lot.js';
 import { Database } from '../../platform/database/database.js';
 import { Failure } from '../../platform/failure.js';
 import { invalidField, quoted } from '../../refusal.js';
 import { ITEMS_TABLE } from '../../store/item-rows.js';
 import { findMovementLines, LEDGER_COLUMNS } from '../../store/ledger.js';
 import { numbersOf } from '../../store/lists.js';
-import { traceTable } from '../../store/lots.js';
+import { traceTable } from '../../store/traces.js';
 import { findSettledAt, pastStock, presentStock } from '../../store/stock-rows.js';
 import { summaryTable } from '../../store/summary.js';
 import type { MovementFiltersDto, SummaryFiltersDto } from '../stock/ledger.dto.js';
 import { LedgerService } from '../stock/ledger.service.js';
-import type { LotParams } from '../stock/lots.dto.js';
+import { notFound } from '../stock/lots.service.js';
 import { CsvFiles } from './csv.js';
-import type { StockExportQuery } from './exports.dto.js';
+import type { StockExportQuery, TraceQuery } from './exports.dto.js';
 
 @Injectable()
 export class ExportsService {
@@ -56,10 +55,13 @@ export class ExportsService {
     return this.files.whole((database) => summaryTable(database, filters));
   }
 
-  trace({ sku, lot }: LotParams): Promise<Readable> {
+  async trace({ sku, lot, batch }: TraceQuery): Promise<Readable> {
+    if ((lot === undefined) === (batch === undefined))
+      throw Failure.of(invalidField('lot', 'or "batch" is required, and not both'));
+    const traced = lot === undefined ? { sku, batch: batch! } : { sku, lot };
     return this.files.whole(async (database) => {
-      const table = await traceTable(database, sku, lot);
-      if (!table) throw Failure.of(noSuchLot(sku, lot));
+      const table = await traceTable(database, traced);
+      if (!table) throw Failure.of(notFound(traced));
       return table;
     });
   }

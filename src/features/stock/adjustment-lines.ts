@@ -35,9 +35,9 @@ export async function adjustmentLinesOf(
     // `expected` is what was on hand, so it is in units already.
     const units = unitsIn(pack, 'delta' in change ? change.delta : change.setTo, index);
     if (units instanceof Refusal) return units;
-    const { sku, lot, expiresOn } = pack;
+    const { sku, lot, batch, expiresOn } = pack;
     const inUnits = 'delta' in change ? { delta: units } : { ...change, setTo: units };
-    lines.push({ sku, location: line.location, lot, expiresOn, ...inUnits });
+    lines.push({ sku, location: line.location, lot, batch, expiresOn, ...inUnits });
   }
   return lines;
 }

@@ -2,6 +2,9 @@ import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/c
 import { PageQuery } from '../../platform/http/page.js';
 import { type Caller, Route, CurrentCaller } from '../../platform/http/route.js';
 import {
+  BatchDto,
+  BatchEditDto,
+  BatchParams,
   EditedLotDto,
   ListedLotDto,
   LotDto,
@@ -86,6 +89,34 @@ export class LotsController {
     returns: { page: TraceDto },
   })
   trace(@Param() params: LotParams, @Query() query: PageQuery) {
+    return this.lots.trace(params, query);
+  }
+
+  @Patch('items/:sku/batches/:batch')
+  @Route({
+    id: 'editBatch',
+    summary: 'Quarantine, recall or reinstate a batch of serial numbers',
+    scopes: ['warehouse'],
+    params: BatchParams,
+    body: BatchEditDto,
+    leased: true,
+    previews: true,
+    returns: BatchDto,
+  })
+  editBatch(@Param() params: BatchParams, @Body() body: BatchEditDto, @CurrentCaller() caller: Caller) {
+    return this.lots.editBatch(params, body, caller);
+  }
+
+  @Get('items/:sku/batches/:batch/trace')
+  @Route({
+    id: 'traceBatch',
+    summary: 'Every order that holds or has received a serial number of the batch',
+    scopes: ['read'],
+    params: BatchParams,
+    query: PageQuery,
+    returns: { page: TraceDto },
+  })
+  traceBatch(@Param() params: BatchParams, @Query() query: PageQuery) {
     return this.lots.trace(params, query);
   }
 }

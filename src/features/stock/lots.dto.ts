@@ -1,3 +1,4 @@
+import type { BatchView } from '../../inventory/commands/edit-batch.js';
 import type { LotView } from '../../inventory/commands/edit-lot.js';
 import {
   LOT_STATUSES,
@@ -32,12 +33,14 @@ export class LotEditDto {
   @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
   @Optional() @Nullable() @Day() expiresOn?: string | null;
   @Optional() @Nullable() @Text() note?: string | null;
+  @Optional() @Nullable() @Name() @About('Of a serial number.') batch?: string | null;
 }
 
 export class NewLotDto {
   @Nullable() @Day() @About('Null if it has no expiry date.') expiresOn!: string | null;
   @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
   @Optional() @Text() note?: string;
+  @Optional() @Name() @About('Of a serial number.') batch?: string;
 }
 
 export class LotRenameDto {
@@ -48,6 +51,7 @@ export class LotRenameDto {
 export class LotsQuery extends PageQuery {
   @Optional() @Name() sku?: string;
   @Optional() @Name() @About('A lot code, of any item.') lot?: string;
+  @Optional() @Name() @About('The serial numbers of this batch.') batch?: string;
   @Optional() @OneOf(LOT_STATUSES) status?: LotStatus;
   @Optional()
   @Day()
@@ -66,6 +70,7 @@ export class LotsQuery extends PageQuery {
 class LotFacts extends Counters implements LotView {
   @Str() sku!: string;
   @Str() lot!: string;
+  @Optional() @Str() @About('Of a serial number that has one.') batch?: string;
   @Nullable() @Str() expiresOn!: string | null;
   @OneOf(LOT_STATUSES) status!: LotStatus;
   @Nullable() @Str() note!: string | null;
@@ -86,11 +91,36 @@ export class ListedLotDto extends LotFacts {
   daysLeft!: number | null;
 }
 
+export class BatchParams {
+  @Name() sku!: string;
+  @Name() batch!: string;
+}
+
+export class BatchEditDto {
+  @OneOf(LOT_STATUSES) status!: LotStatus;
+  @Optional() @Text() note?: string;
+  @Optional() @Flag() @About('Makes a new batch though it looks like a known one.') distinct?: boolean;
+}
+
+export class BatchDto implements BatchView {
+  @Str() sku!: string;
+  @Str() batch!: string;
+  @OneOf(LOT_STATUSES) status!: LotStatus;
+  @Nullable() @Str() note!: string | null;
+  @Whole() @About('Its serial numbers, on hand or not.') serials!: number;
+  @Whole() onHand!: number;
+  @Whole()
+  @About("The item's serial numbers that have no batch, and so may be of this one.")
+  serialsWithoutBatch!: number;
+  @Optional() @Whole() @About(REMAINING) remaining?: number;
+  @Optional() @Nested(PreviewDto) @About('Only from a dry run.') preview?: PreviewDto;
+}
+
 export class TraceDto {
   @Uuid() reservationId!: string;
   @Nullable() @Str() reference!: string | null;
   @OneOf(RESERVATION_STATUSES) status!: ReservationStatus;
-  @Whole() @About('Of this lot, set aside or shipped.') quantity!: number;
+  @Whole() @About('Of this lot or batch, set aside or shipped.') quantity!: number;
   @Whole() fulfilled!: number;
   @Whole() returned!: number;
 }

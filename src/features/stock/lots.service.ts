@@ -1,15 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
+import { editBatch, LOADED_SERIALS } from '../../inventory/commands/edit-batch.js';
 import { editLot, noSuchLot, putLot } from '../../inventory/commands/edit-lot.js';
 import { renameLot } from '../../inventory/commands/rename-lot.js';
 import { previewedIf } from '../../inventory/preview.js';
 import { dateOf, dayOf } from '../../dates.js';
-import type { Refusal } from '../../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { Reports } from '../../platform/database/reports.js';
-import { findLots, traceLot } from '../../store/lots.js';
+import { findLots } from '../../store/lots.js';
+import { trace, type Traced } from '../../store/traces.js';
 import { keyIn, type Page, pageOf, type PageQuery } from '../../platform/http/page.js';
 import type { Caller } from '../../platform/http/route.js';
+import { Settling } from '../expiry/settling.js';
 import type {
+  BatchEditDto,
+  BatchParams,
   ListedLotDto,
   LotEditDto,
   LotParams,
@@ -19,11 +24,17 @@ import type {
   TraceDto,
 } from './lots.dto.js';
 
+export const notFound = (traced: Traced): Refusal =>
+  'lot' in traced
+    ? noSuchLot(traced.sku, traced.lot)
+    : new Refusal('not_found', `There is no batch ${quoted(traced.batch)} of ${quoted(traced.sku)}.`);
+
 @Injectable()
 export class LotsService {
   constructor(
     private readonly engine: Engine,
     private readonly reports: Reports,
+    private readonly settling: Settling,
   ) {}
 
   edit({ sku, lot }: LotParams, edit: LotEditDto, caller: Caller) {
@@ -41,6 +52,16 @@ export class LotsService {
     );
   }
 
+  async editBatch({ sku, batch }: BatchParams, edit: BatchEditDto, caller: Caller) {
+    const answer = await this.engine.run(
+      previewedIf(caller.dryRun, editBatch(sku, batch, edit, caller)),
+      caller,
+    );
+    const view = answer instanceof Refusal || caller.dryRun ? undefined : answer.result;
+    if (view && view.onHand > LOADED_SERIALS && !view.remaining) await this.settling.settleIfSmall(sku);
+    return answer;
+  }
+
   /** Earliest expiry first. */
   async list({ expiresBefore, cursor, limit, ...filters }: LotsQuery): Promise<Page<ListedLotDto>> {
     const lots = await this.reports.list((database) =>
@@ -54,10 +75,10 @@ export class LotsService {
     return pageOf(lots, limit, (it) => [it.expiresOn ?? 'infinity', it.sku, it.lot]);
   }
 
-  /** Every order that holds or has received units of the lot, newest first. */
-  async trace({ sku, lot }: LotParams, { cursor, limit }: PageQuery): Promise<Page<TraceDto> | Refusal> {
+  /** Every order that holds or has received units of the lot or batch, newest first. */
+  async trace(traced: Traced, { cursor, limit }: PageQuery): Promise<Page<TraceDto> | Refusal> {
     const before = keyIn(cursor, ['uuid'])?.[0];
-    const orders = await this.reports.list((database) => traceLot(database, sku, lot, before, limit + 1));
-    return orders ? pageOf(orders, limit, (order) => [order.reservationId]) : noSuchLot(sku, lot);
+    const orders = await this.reports.list((database) => trace(database, traced, before, limit + 1));
+    return orders ? pageOf(orders, limit, (order) => [order.reservationId]) : notFound(traced);
   }
 }

@@ -39,6 +39,7 @@ export class GoodsLineDto {
   barcode?: string;
 
   @Optional() @Nullable() @Name() lot?: string | null;
+  @Optional() @Nullable() @Name() @About('Of a serial number.') batch?: string | null;
 
   @Optional()
   @Nullable()

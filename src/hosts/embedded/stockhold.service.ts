@@ -37,7 +37,15 @@ import {
 import { ReservationsService } from '../../features/reservations/reservations.service.js';
 import { SaleDto } from '../../features/sales/sales.dto.js';
 import { SalesService } from '../../features/sales/sales.service.js';
-import { LotEditDto, LotParams, LotRenameDto, LotsQuery, NewLotDto } from '../../features/stock/lots.dto.js';
+import {
+  BatchEditDto,
+  BatchParams,
+  LotEditDto,
+  LotParams,
+  LotRenameDto,
+  LotsQuery,
+  NewLotDto,
+} from '../../features/stock/lots.dto.js';
 import { MovementsQuery, SummaryQuery } from '../../features/stock/ledger.dto.js';
 import { LedgerService } from '../../features/stock/ledger.service.js';
 import { LotsService } from '../../features/stock/lots.service.js';
@@ -130,6 +138,16 @@ export class StockholdService {
     'renameLot',
     { params: LotParams, body: LotRenameDto, previews: true },
     ({ params, body, caller }) => this.lots.rename(params, body, caller),
+  );
+  readonly editBatch = this.method(
+    'editBatch',
+    { params: BatchParams, body: BatchEditDto, previews: true },
+    ({ params, body, caller }) => this.lots.editBatch(params, body, caller),
+  );
+  readonly traceBatch = this.method(
+    'traceBatch',
+    { params: BatchParams, query: PageQuery },
+    ({ params, query }) => this.lots.trace(params, query),
   );
   readonly traceLot = this.method('traceLot', { params: LotParams, query: PageQuery }, ({ params, query }) =>
     this.lots.trace(params, query),

@@ -7,9 +7,11 @@ import { namedLot, receivedLot, stockToAdjust } from '../lots.js';
 import { gather } from '../reader.js';
 import { type Balance, type Cause, MAIN_LOCATION, type Movement, type Reason } from '../records.js';
 import { invalidField, Refusal } from '../../refusal.js';
+import { readBatches } from '../serial-batches.js';
 import { insufficientAt } from '../shortages.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
+import { joinBatch } from './edit-lot.js';
 
 export type Change =
   | { delta: number }
@@ -21,6 +23,7 @@ export type AdjustmentLine = Change & {
   sku: string;
   location?: string;
   lot?: string | null;
+  batch?: string | null;
   expiresOn?: string | null;
 };
 
@@ -76,10 +79,10 @@ export class Adjustment {
     private readonly imported = false,
   ) {}
 
-  /** Asks for all that the lines will need in two round trips, in place of one or two for each. */
+  /** Asks for all that the lines will need in a few round trips, in place of one or two for each. */
   prepare(lines: readonly AdjustmentLine[]): void {
     const { books } = this;
-    books.readLots(lines);
+    gather([() => books.readLots(lines), () => readBatches(books, lines)], (read) => read());
     gather(lines, (line) => {
       const stock = books.stocks.get(line.sku);
       if (!stock || !('asOf' in line)) return;
@@ -121,6 +124,8 @@ export class Adjustment {
     if (known instanceof Refusal) return known;
     const lot = receivedLot(books, stock, line.lot, line.expiresOn);
     if (lot instanceof Refusal) return lot;
+    const otherBatch = joinBatch(books, stock, lot, line.batch);
+    if (otherBatch) return otherBatch;
     const balance = balanceFor(books, stock, location, lot);
 
     if ('asOf' in line && line.asOf < (balance.countedAt ?? -Infinity)) {

@@ -7,8 +7,9 @@ import { dateOf, dayOf } from '../../dates.js';
 import { refuseLeased } from '../lease.js';
 import { addLot, notTracked, refuseOtherDate } from '../lots.js';
 import { reviewPresaleOf } from '../presale.js';
-import type { Lot, LotStatus } from '../records.js';
+import { type Lot, type LotStatus, stricter } from '../records.js';
 import { invalidField, quoted, Refusal } from '../../refusal.js';
+import { batchFor, findBatch, ownStatusOf } from '../serial-batches.js';
 import { settle } from '../shortfall.js';
 import type { Stock } from '../stock.js';
 import { remainingOn } from '../stranded.js';
@@ -18,6 +19,7 @@ export interface LotEdit {
   status?: LotStatus;
   expiresOn?: string | null;
   note?: string | null;
+  batch?: string | null;
 }
 
 export interface Editor {
@@ -27,9 +29,10 @@ export interface Editor {
 
 export type LotView = ReturnType<typeof lotView> & { remaining?: number | undefined };
 
-export const lotView = ({ sku, code, expiresOn, status, note, balances }: Lot) => ({
+export const lotView = ({ sku, code, batch, expiresOn, status, note, balances }: Lot) => ({
   sku,
   lot: code,
+  ...(batch !== null && { batch }),
   expiresOn: dateOf(expiresOn),
   status,
   note,
@@ -82,13 +85,33 @@ export function putLot(
   };
 }
 
+/** Also by way of quarantine, which a warehouse key may end. */
+export function refuseUndoingRecall(
+  from: LotStatus,
+  to: LotStatus,
+  note: LotEdit['note'],
+  { scope }: Editor,
+) {
+  if (from !== 'recalled' || to === 'recalled') return null;
+  if (scope !== 'admin') return new Refusal('forbidden', 'Only an admin key can undo a recall.');
+  return note?.trim() ? null : invalidField('note', 'must say why the recall is undone');
+}
+
+/** A batch that the edit names has been made by now. */
+function statusesAfter(books: Books, stock: Stock, lot: Lot, edit: LotEdit) {
+  const { status: own = ownStatusOf(lot), batch = lot.batch } = edit;
+  if (batch === null) return { batch, status: own, ownStatus: null };
+  return { batch, status: stricter(own, findBatch(books, stock, batch)!.status), ownStatus: own };
+}
+
 function refuseEdit(books: Books, stock: Stock, lot: Lot, edit: LotEdit, editor: Editor): Refusal | null {
-  const { status = lot.status, expiresOn } = edit;
-  // Also by way of quarantine, which a warehouse key may end.
-  if (lot.status === 'recalled' && status !== 'recalled') {
-    if (editor.scope !== 'admin') return new Refusal('forbidden', 'Only an admin key can undo a recall.');
-    if (!edit.note?.trim()) return invalidField('note', 'must say why the recall is undone');
-  }
+  const { status = ownStatusOf(lot), expiresOn, note } = edit;
+  const batch = edit.batch ? batchFor(books, stock, edit.batch) : null;
+  if (batch instanceof Refusal) return batch;
+  const undoing =
+    refuseUndoingRecall(ownStatusOf(lot), status, note, editor) ??
+    refuseUndoingRecall(lot.status, statusesAfter(books, stock, lot, edit).status, note, editor);
+  if (undoing) return undoing;
   // Taking a lot off sale never waits for someone's count.
   const sameDate = expiresOn === undefined || dayIn(expiresOn) === lot.expiresOn;
   const isWithdrawal = edit.status !== undefined && status !== 'active' && sameDate;
@@ -96,19 +119,27 @@ function refuseEdit(books: Books, stock: Stock, lot: Lot, edit: LotEdit, editor:
 }
 
 export function changeLot(books: Books, stock: Stock, lot: Lot, edit: LotEdit): LotView {
-  const { status = lot.status } = edit;
+  const { status, ownStatus, batch } = statusesAfter(books, stock, lot, edit);
   const expiresOn = edit.expiresOn === undefined ? lot.expiresOn : dayIn(edit.expiresOn);
   const [newStatus, newDate] = [status !== lot.status, expiresOn !== lot.expiresOn];
   const changes = [
     ...(newStatus ? [`${lot.status} to ${status}`] : []),
     ...(newDate ? [`expiry ${dateOf(lot.expiresOn) ?? 'none'} to ${dateOf(expiresOn) ?? 'none'}`] : []),
+    ...(lot.batch !== null && batch !== lot.batch ? [`batch ${lot.batch} to ${batch ?? 'none'}`] : []),
   ];
   // A change that gives no reason keeps the last one. Only a null on its own erases it.
   const reason = edit.note?.trim() ? edit.note : null;
   const erases = edit.note === null && edit.status === undefined && edit.expiresOn === undefined;
   const note = erases ? null : (reason ?? lot.note);
   books.journal.onUndo(() => (stock.sorted = false));
-  books.journal.update(lot, { status, note, expiresOn, notice: newDate ? null : lot.notice });
+  books.journal.update(lot, {
+    status,
+    ownStatus,
+    batch,
+    note,
+    expiresOn,
+    notice: newDate ? null : lot.notice,
+  });
   stock.sorted = false;
   if (changes.length === 0) return withRemaining(books, lot);
 
@@ -122,6 +153,27 @@ export function changeLot(books: Books, stock: Stock, lot: Lot, edit: LotEdit): 
   settle(books, stock);
   reviewPresaleOf(books, stock, lot);
   return withRemaining(books, lot);
+}
+
+/** For a line that gives a serial number's batch. The first one given is recorded, and later ones must agree. */
+export function joinBatch(
+  books: Books,
+  stock: Stock,
+  lot: Lot | null,
+  code: string | null | undefined,
+): Refusal | null {
+  if (!code || lot?.batch === code) return null;
+  const batch = batchFor(books, stock, code);
+  if (batch instanceof Refusal) return batch;
+  if (!lot) return null;
+  const { sku } = stock;
+  if (lot.batch !== null) {
+    const detail = `Serial number ${quoted(lot.code)} of ${quoted(sku)} is recorded in batch ${quoted(lot.batch)}, not ${quoted(code)}.`;
+    return new Refusal('lot_mismatch', detail, { sku, lot: lot.code, batch: lot.batch });
+  }
+  if (lot.balances.length > 0) changeLot(books, stock, lot, { batch: code });
+  else books.journal.update(lot, statusesAfter(books, stock, lot, { batch: code }));
+  return null;
 }
 
 const withRemaining = (books: Books, lot: Lot): LotView => ({

@@ -4,7 +4,7 @@ import { sum } from '../claims.js';
 import type { Command } from '../command.js';
 import { receivedLot, stockToAdjust } from '../lots.js';
 import { gather } from '../reader.js';
-import { type Balance, LOT_STATUSES, type LotStatus, type Rename, type Tracking } from '../records.js';
+import { type Balance, type LotStatus, type Rename, stricter, type Tracking } from '../records.js';
 import { quoted, Refusal } from '../../refusal.js';
 import { ANY_TERMS, canGive, freeOf, freeUpTo } from '../sellable.js';
 import type { Stock } from '../stock.js';
@@ -32,6 +32,7 @@ export type ChunkLine = [
     /** Nobody has said that the lot has no date, so it must be a known one. */
     needsDate?: true;
     status?: LotStatus;
+    batch?: string;
     /** Its lot has been given this code since the check. Never stored. */
     renamed?: true;
     /** The figure was made from this many available units, and lacks the safety stock. */
@@ -103,11 +104,11 @@ export function importChunk(chunk: Chunk): Command<ChunkOutcome> {
 }
 
 function changesOf({ mode, lines }: Chunk): AdjustmentLine[] {
-  return lines.map(([, , sku, location, lot, date, figure, asOf]) => {
-    const expiresOn = date ?? undefined;
+  return lines.map(([, , sku, location, lot, date, figure, asOf, , , more]) => {
+    const [expiresOn, batch] = [date ?? undefined, more?.batch];
     return mode === 'set' && asOf !== null && figure !== null
-      ? { sku, location, lot, expiresOn, setTo: figure, asOf }
-      : { sku, location, lot, expiresOn, delta: figure ?? 0 };
+      ? { sku, location, lot, batch, expiresOn, setTo: figure, asOf }
+      : { sku, location, lot, batch, expiresOn, delta: figure ?? 0 };
   });
 }
 
@@ -116,8 +117,6 @@ function following(line: ChunkLine, { sku, oldName, newName }: Rename): ChunkLin
   if (line[2] !== sku || line[4] !== oldName) return line;
   return Object.assign([...line], { 4: newName, 10: { ...line[10], renamed: true } }) as ChunkLine;
 }
-
-const strictness = (status: LotStatus) => LOT_STATUSES.indexOf(status);
 
 class Importing {
   private readonly adjustment: Adjustment;
@@ -188,7 +187,7 @@ class Importing {
     if (more?.status && (known || (figure ?? 0) >= 0)) {
       const lot = receivedLot(books, stock, code, change.expiresOn);
       if (lot instanceof Refusal) return lot;
-      if (lot && strictness(more.status) < strictness(lot.status)) effect.kept = lot.status;
+      if (lot && stricter(more.status, lot.status) !== more.status) effect.kept = lot.status;
       else if (lot && more.status !== lot.status) {
         changeLot(books, stock, lot, { status: more.status, note: `By import ${chunk.id}` });
         effect.withdrawn = true;

@@ -1,8 +1,16 @@
 import { dayOf } from '../../dates.js';
 import { Refusal } from '../../refusal.js';
 import type { Command } from '../command.js';
-import { type Location, type Lot, type LotStatus, MAIN_LOCATION, QUARANTINE_LOCATION } from '../records.js';
+import {
+  type Location,
+  type Lot,
+  type LotStatus,
+  MAIN_LOCATION,
+  QUARANTINE_LOCATION,
+  stricter,
+} from '../records.js';
 import { whyUnsellable } from '../sellable.js';
+import { findBatch } from '../serial-batches.js';
 import type { Stock } from '../stock.js';
 
 /** Of a lot that is in a customer's hand. A shop that takes no orders may still sell over the counter. */
@@ -27,6 +35,7 @@ export interface Verdict {
 interface Scanned {
   sku: string;
   lot: string | null;
+  batch: string | null;
   expiresOn: string | null;
 }
 
@@ -46,10 +55,13 @@ export function judgePack(pack: Scanned, code: string | undefined): Command<Verd
       if (!stock.tracked || !pack.lot) return { status: null, unsellableBecause: offSale };
 
       const known = books.findLot(stock, pack.lot);
-      const lot = known ?? { status: 'active', expiresOn: pack.expiresOn ? dayOf(pack.expiresOn) : null };
+      // The pack may be the first to tell which batch its serial number is of.
+      const batch = pack.batch === null ? undefined : findBatch(books, stock, pack.batch);
+      const status = stricter(known?.status ?? 'active', batch?.status ?? 'active');
+      const expiresOn = known ? known.expiresOn : pack.expiresOn ? dayOf(pack.expiresOn) : null;
       return {
-        status: known?.status ?? null,
-        unsellableBecause: whyNotToSell(stock, lot, at) ?? (known ? offSale : 'unknownLot'),
+        status: known || status !== 'active' ? status : null,
+        unsellableBecause: whyNotToSell(stock, { status, expiresOn }, at) ?? (known ? offSale : 'unknownLot'),
       };
     },
   };

@@ -8,6 +8,7 @@ import { gather } from '../reader.js';
 import type { Incoming, IncomingLine, Location } from '../records.js';
 import { whyUnsellable } from '../sellable.js';
 import { Adjustment, type AdjustmentLine } from './adjust.js';
+import { joinBatch } from './edit-lot.js';
 import { onIncoming } from './on-incoming.js';
 import { type Move, moveStock } from './transfer.js';
 
@@ -44,7 +45,7 @@ export function receiveIncoming(id: string, request?: ReceiptLine[], leaseToken?
 
 function movesOf(books: Books, lines: (ReceiptLine & { location: string })[]): Move[] | Refusal {
   const moves: Move[] = [];
-  for (const { sku, lot, expiresOn, location, delta } of lines) {
+  for (const { sku, lot, batch, expiresOn, location, delta } of lines) {
     const stock = stockedItem(books, sku);
     if (stock instanceof Refusal) return stock;
     const to = books.namedLocation(location);
@@ -52,6 +53,8 @@ function movesOf(books: Books, lines: (ReceiptLine & { location: string })[]): M
     const known = namedLot(books, stock, lot);
     const checked = known instanceof Refusal ? known : receivedLot(books, stock, lot, expiresOn);
     if (checked instanceof Refusal) return checked;
+    const otherBatch = joinBatch(books, stock, checked, batch);
+    if (otherBatch) return otherBatch;
     moves.push({ sku, lot, quantity: delta, from: books.transit, to });
   }
   return moves;

@@ -11,17 +11,16 @@ import { lapse } from '../overdue.js';
 import { reviewPresaleOf } from '../presale.js';
 import { holders } from '../queues.js';
 import { EVERYTHING, gather } from '../reader.js';
-import { type Balance, type Claim, type Lot, LOT_STATUSES, type LotStatus } from '../records.js';
+import { type Balance, type Claim, type Lot, stricter } from '../records.js';
+import { ownStatusOf } from '../serial-batches.js';
 import type { Stock } from '../stock.js';
-import { changeLot, lotView, type LotView, noSuchLot } from './edit-lot.js';
+import { changeLot, joinBatch, lotView, type LotView, noSuchLot } from './edit-lot.js';
 import { settle } from '../shortfall.js';
 
 export interface LotRename {
   to: string;
   merge?: boolean;
 }
-
-const isStricter = (a: LotStatus, b: LotStatus): boolean => LOT_STATUSES.indexOf(a) > LOT_STATUSES.indexOf(b);
 
 export function renameLot(
   sku: string,
@@ -47,16 +46,17 @@ export function renameLot(
         (target ? refuseMerge(stock, lot, target, merge) : refuseLotCode(sku, to));
       if (refusal) return refusal;
 
-      const { status, note, expiresOn } = lot;
-      const overfill = target && mergeInto(books, stock, lot, target);
-      if (overfill) return overfill;
+      const [{ status, note, expiresOn }, own] = [lot, ownStatusOf(lot)];
+      const unmerged =
+        target && (joinBatch(books, stock, target, lot.batch) ?? mergeInto(books, stock, lot, target));
+      if (unmerged) return unmerged;
       // Lots that were merged into it earlier go by its code too.
       for (const it of books.storedLotsLike(stock, code))
         if (it.code === code) books.journal.update(it, { code: to });
       renameIncomingLot(books, stock, code, to);
       books.journal.append(books.renames, { sku, oldName: code, newName: to });
-      if (target && isStricter(status, target.status))
-        changeLot(books, stock, target, { status, note: note ?? undefined });
+      if (target && stricter(own, ownStatusOf(target)) !== ownStatusOf(target))
+        changeLot(books, stock, target, { status: own, note: note ?? undefined });
       settle(books, stock);
       if (target) reviewPresaleOf(books, stock, target);
 

@@ -16,12 +16,13 @@ import { reservationView, type ReservationView } from '../reservation-view.js';
 import { ANY_TERMS } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
-import { changeLot } from './edit-lot.js';
+import { changeLot, joinBatch } from './edit-lot.js';
 import { whyNotToSell } from './judge-pack.js';
 import { type Parcel, unpack } from './parcel.js';
 
 export interface SaleLine extends Line {
   lot?: string | null;
+  batch?: string | null;
   /** From a barcode. It dates a lot that is new, and is otherwise not looked at. */
   expiresOn?: string | null;
 }
@@ -140,6 +141,8 @@ class Sale {
       return new Refusal('quantity_exceeded', detail, { sku: stock.sku, lot: lot.code });
     }
     this.serialNumbers.add(lot);
+    // The pack has left, so a batch that contradicts the record does not stop the sale.
+    joinBatch(books, stock, lot, line.batch);
     return lot.balances.find((it) => it.onHand > 0) ?? balanceFor(books, stock, this.till, lot);
   }
 

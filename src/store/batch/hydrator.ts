@@ -53,7 +53,10 @@ export class Hydrator {
     return stock;
   }
 
-  lot(stock: Stock, [row, number, code, expiresOn, status, note, notice, merged, batch]: LotRow): Lot {
+  lot(
+    stock: Stock,
+    [row, number, code, expiresOn, status, note, notice, merged, batch, ownStatus]: LotRow,
+  ): Lot {
     return this.lots.getOrInsertComputed(row, () => {
       const [sku, stored] = [stock.sku, { status, expiresOn }];
       const lot: Lot = {
@@ -64,6 +67,7 @@ export class Hydrator {
         code,
         expiresOn,
         status,
+        ownStatus,
         note,
         notice,
         merged,

@@ -17,6 +17,7 @@ import type {
   Rename,
   Reservation,
   ReservationLine,
+  SerialBatch,
 } from '../../inventory/records.js';
 import {
   AllocationEntity,
@@ -32,10 +33,11 @@ import {
   MovementEntity,
   RenameEntity,
   ReservationEntity,
+  SerialBatchEntity,
   type StoredLine,
 } from '../entities.js';
 import type { Remembered } from '../idempotency.js';
-import { TOTAL, type TotalChange } from '../lot-totals.js';
+import { ADD_TO_TOTAL, type TotalChange } from '../lot-totals.js';
 import { insert, type Part, type Sources, update } from './part.js';
 import type { RowContext } from './row-context.js';
 import { instantFrom } from './rows.js';
@@ -64,6 +66,13 @@ const lot: Sources<LotEntity, Lot> = { itemId, lookAlikeKey: (it) => lookAlikeKe
 export const NEW_LOTS = insert(LotEntity, lot);
 export const LOTS = update(LotEntity, lot);
 
+const serialBatch: Sources<SerialBatchEntity, SerialBatch> = {
+  itemId,
+  lookAlikeKey: (it) => lookAlikeKey(it.code),
+};
+export const NEW_SERIAL_BATCHES = insert(SerialBatchEntity, serialBatch);
+export const SERIAL_BATCHES = update(SerialBatchEntity, serialBatch);
+
 const balance: Sources<BalanceEntity, Balance> = {
   ...placeOf((it: Balance) => it),
   expiresOn: (it) => it.lot?.expiresOn,
@@ -91,8 +100,7 @@ export const BALANCES = update<BalanceEntity, Balance>(BalanceEntity, {
 const totals = insert<LotTotalEntity, TotalChange>(LotTotalEntity, { itemId });
 export const LOT_TOTALS: Part<TotalChange> = {
   ...totals,
-  sql: (source) => `${totals.sql(source)} ON CONFLICT (${TOTAL}) DO UPDATE SET
-    ${['on_hand', 'held', 'committed'].map((it) => `${it} = lot_totals.${it} + excluded.${it}`).join()}`,
+  sql: (source) => `${totals.sql(source)} ${ADD_TO_TOTAL}`,
 };
 
 function storedLine(

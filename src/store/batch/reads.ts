@@ -19,6 +19,7 @@ import {
   type LotRow,
   UNTRACKED_BALANCES,
 } from './rows.js';
+import { SERIAL_BATCH_READS } from './serial-batches.js';
 import { liveOwnerOf } from './snapshot.js';
 
 const stocked = (relation: '=' | '>'): string => `
@@ -105,6 +106,7 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   ),
 
   ...CLAIM_READS,
+  ...SERIAL_BATCH_READS,
 
   queue: read<'queue'>({ sku: 'item' }, incoming.queue(NOW), incoming.queueIn),
   incoming: read<'incoming'>({ id: 'text' }, incoming.WHOLE, incoming.wholeIn),

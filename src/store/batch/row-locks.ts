@@ -4,6 +4,7 @@ import { statement } from '../../platform/database/statement.js';
 const TABLES = {
   item: 'items',
   lot: 'lots',
+  serialBatch: 'serial_batches',
   balance: 'balances',
   reservation: 'reservations',
   claim: 'allocations',

@@ -21,8 +21,10 @@ export type LotRow = [
   notice: Lot['notice'],
   merged: boolean,
   batch: string | null,
+  ownStatus: LotStatus | null,
 ];
-export const LOT = `json_build_array(l.ctid, l.number, l.code, ${dayOf('l.expires_on')}, l.status, l.note, l.notice, l.merged, l.batch)`;
+export const LOT = `json_build_array(l.ctid, l.number, l.code, ${dayOf('l.expires_on')}, l.status, l.note, l.notice, l.merged,
+  l.batch, l.own_status)`;
 
 export type BalanceRow = [
   row: string,

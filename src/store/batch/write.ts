@@ -1,4 +1,4 @@
-import type { Item, Reservation, StoredRecord } from '../../inventory/records.js';
+import type { Item, Reservation, SerialBatch, StoredRecord } from '../../inventory/records.js';
 import type { Remembered } from '../idempotency.js';
 import { totalChangesOf } from '../lot-totals.js';
 import { compactTableOf, compactValuesOf } from './arrays.js';
@@ -8,6 +8,7 @@ import type { Part } from './part.js';
 import * as parts from './parts.js';
 import { RowContext } from './row-context.js';
 import { rowOf } from './row-locks.js';
+import { restampings } from './serial-batches.js';
 import {
   IMPATIENT_LOCKS,
   isLockTimeout,
@@ -45,6 +46,7 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
   const changes: Changes = {
     item: none(),
     lot: none(),
+    serialBatch: none(),
     balance: none(),
     reservation: none(),
     claim: none(),
@@ -55,7 +57,7 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
   for (const record of books.journal.changed()) {
     (changes[record.kind][record.row === null ? 'fresh' : 'stored'] as StoredRecord[]).push(record);
   }
-  const { item, lot, balance, reservation, claim, allocation, incoming, line } = changes;
+  const { item, lot, serialBatch, balance, reservation, claim, allocation, incoming, line } = changes;
   return [
     share(parts.ITEMS, item.stored),
     share(
@@ -64,6 +66,8 @@ function sharesOf({ books, causeIds }: RowContext, remembered: Remembered[]): Sh
     ),
     share(parts.LOTS, lot.stored),
     share(parts.NEW_LOTS, lot.fresh),
+    share(parts.SERIAL_BATCHES, serialBatch.stored),
+    share(parts.NEW_SERIAL_BATCHES, serialBatch.fresh),
     share(parts.BALANCES, balance.stored),
     share(parts.NEW_BALANCES, balance.fresh),
     share(parts.LOT_TOTALS, totalChangesOf([...balance.stored, ...balance.fresh])),
@@ -156,17 +160,20 @@ export async function commit(
   onSent: () => void,
 ): Promise<void> {
   const context = new RowContext(books, directory);
+  const writes: (() => Query)[] = [];
   const groups: { shares: Share[]; shape: number; rows: number }[] = [];
   for (const [index, [part, records]] of sharesOf(context, remembered).entries()) {
     if (records.length === 0) continue;
     if (part === parts.NEW_ITEMS) await numberItems(transaction, records as Item[]);
+    // First, since it may take long and the event counter must not be held meanwhile.
+    if (part === parts.SERIAL_BATCHES) writes.push(...restampings(books, records as SerialBatch[]));
     if ((groups.at(-1)?.rows ?? Infinity) >= STATEMENT_ROWS) groups.push({ shares: [], shape: 0, rows: 0 });
     const group = groups.at(-1)!;
     group.shares.push([part, records]);
     group.shape |= 1 << index;
     group.rows += records.length;
   }
-  const writes = groups.map((group) => () => queryOf(context, group.shares, group.shape));
+  for (const group of groups) writes.push(() => queryOf(context, group.shares, group.shape));
   const committing = writes.length > 0 ? transaction.commit(writes) : null;
   onSent();
   await committing?.catch((error: unknown) => {

@@ -94,6 +94,8 @@ export async function checkFile(
   return {
     findings: {
       ...shape,
+      // Staging may have found a column of serial numbers or their batches.
+      columns: columnsOf(header),
       rows,
       locations: names.understood(),
       summary: { ...preview.summary, missing },

@@ -23,18 +23,19 @@ type Line = [
   basis: Exclude<CountField, 'on_hand'> | '',
   committed: number | null,
   cells: string,
+  batch: string,
 ];
 
 const AS_OF = 'floor(extract(epoch FROM as_of) * 1000)';
 const IN_ORDER = `
   SELECT json_build_array(row_number, weight, sku, location, lot, expires_on, quantity, ${AS_OF}, has_lots, name,
-                          undated, status, basis, committed, cells) AS line
+                          undated, status, basis, committed, cells, batch) AS line
   FROM (
     SELECT row_number, weight, sku, location, lot, expires_on, quantity, as_of, has_lots, name,
-           undated, status, basis, committed, cells
+           undated, status, basis, committed, cells, batch
     FROM lines WHERE fault IS NULL
     UNION ALL
-    SELECT NULL, 0, sku, location, lot, NULL, 0, as_of, NULL, NULL, NULL, NULL, '', NULL, '' FROM left_out WHERE emptied
+    SELECT NULL, 0, sku, location, lot, NULL, 0, as_of, NULL, NULL, NULL, NULL, '', NULL, '', '' FROM left_out WHERE emptied
     ORDER BY sku, lot) sorted`;
 
 const { chunkLines } = IMPORT_LIMITS;
@@ -82,9 +83,10 @@ async function prepared(check: Check, lines: Line[]): Promise<ChunkLine[]> {
       basis,
       ,
       cells,
+      batch,
     ] = line;
     const figure = onHand?.get(line) ?? quantity;
-    const tracking = query.createItems && row !== null ? (hasLots ? 'lot' : 'none') : null;
+    const tracking = query.createItems && row !== null ? (batch ? 'serial' : hasLots ? 'lot' : 'none') : null;
     const made: ChunkLine = [
       row,
       weight,
@@ -98,6 +100,7 @@ async function prepared(check: Check, lines: Line[]): Promise<ChunkLine[]> {
       (tracking && name) || null,
     ];
     if (lot && !date && !undated && row !== null) (made[10] ??= {}).needsDate = true;
+    if (batch) (made[10] ??= {}).batch = batch;
     if (status !== null) (made[10] ??= {}).status = LOT_STATUSES[status];
     if (counting && basis === 'available' && quantity !== null) (made[10] ??= {}).available = quantity;
     if (row !== null && (layout.counts.length > 1 || cells.includes(' '))) {

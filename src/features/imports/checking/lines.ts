@@ -20,7 +20,8 @@ const BINS = `
          min(coalesce(rest, 0)) <> max(coalesce(rest, 0)) AS differs, max(basis) AS basis,
          min(expires_on) AS earliest, max(expires_on) AS latest, bool_or(undated) AS undated,
          min(status) AS mildest, max(status) AS status,
-         min(coalesce(as_of, $2)) AS as_of, max(coalesce(as_of, $2, 'infinity')) AS last_as_of, max(name) AS name
+         min(coalesce(as_of, $2)) AS as_of, max(coalesce(as_of, $2, 'infinity')) AS last_as_of, max(name) AS name,
+         max(batch) AS batch
   FROM entries WHERE ${IS_ACTIVE} AND location <> ''
   GROUP BY sku, lot, location, arrived, bin ORDER BY sku, lot, location, arrived, bin`;
 
@@ -30,13 +31,14 @@ const BALANCES = `
          sum(quantity)::bigint AS quantity, sum(committed)::bigint AS committed, bool_or(invalid) AS invalid,
          bool_or(disputed) AS disputed, bool_or(differs) AS differs, max(basis) AS basis,
          min(earliest) AS earliest, max(latest) AS latest, bool_or(undated) AS undated,
-         min(mildest) AS mildest, max(status) AS status, min(as_of) AS as_of, max(last_as_of) AS last_as_of, max(name) AS name
+         min(mildest) AS mildest, max(status) AS status, min(as_of) AS as_of, max(last_as_of) AS last_as_of, max(name) AS name,
+         max(batch) AS batch
   FROM (${BINS}) bins GROUP BY sku, lot, location, arrived`;
 
 const CREATE_LINES = `
   CREATE TEMP TABLE lines ON COMMIT DROP AS
   SELECT row_number, count_column, weight, cells, sku, lot, location, quantity, committed, basis, as_of, repeated, differs,
-         expires_on, other_date, lot_undated AS undated, lot_status AS status, has_lots, item_name AS name,
+         expires_on, other_date, lot_undated AS undated, lot_status AS status, has_lots, item_name AS name, batch,
          CASE WHEN invalid OR disputed THEN 'rows'
               WHEN lot <> '' AND expires_on <> other_date THEN 'two_dates'
               WHEN lot_mildest = 0 AND lot_status = 1 THEN 'two_statuses'

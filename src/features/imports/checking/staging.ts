@@ -1,5 +1,5 @@
 import { LOT_STATUSES, QUARANTINE_LOCATION } from '../../../inventory/records.js';
-import type { Place } from '../../../store/import-reads.js';
+import { findSerialTracked, type Place } from '../../../store/import-reads.js';
 import { choicesOf, quoted, spelled } from '../reading/remarks.js';
 import type { Batch, Entry } from '../reading/row-reader.js';
 import type { StockRows } from '../reading/stock-file.js';
@@ -29,6 +29,7 @@ const COLUMNS: [name: string, type: string, valueOf: (entry: Staged) => unknown]
   ['basis', 'text', (it) => (it.basis === 'on_hand' ? '' : it.basis)],
   ['sku', 'text', (it) => it.sku],
   ['lot', 'text', (it) => it.lot],
+  ['batch', 'text', (it) => it.batch],
   ['location', 'text', (it) => it.location],
   ['bin', 'text', (it) => it.bin],
   ['name', 'text', (it) => it.name],
@@ -62,6 +63,7 @@ export async function stage(check: Check, file: StockRows, names: LocationNames)
   let rows = 0;
 
   async function insert(batch: Batch): Promise<void> {
+    await sortOutSerials(check, batch.entries);
     const staged = batch.entries.map((entry) => placing.place(entry, batch));
     await transaction.query(
       INSERT,
@@ -85,6 +87,20 @@ export async function stage(check: Check, file: StockRows, names: LocationNames)
   }
   await transaction.query('ANALYZE entries (sku, lot, location, bin, quantity, invalid)');
   return rows;
+}
+
+/** Unless the caller has mapped it, a second column of lots is read only for items with serial numbers. */
+async function sortOutSerials({ transaction, layout }: Check, entries: Entry[]): Promise<void> {
+  const { second, single } = layout;
+  if (!second || single.batch) return;
+  const skus = await findSerialTracked(transaction, [...new Set(entries.map((it) => it.sku))]);
+  for (const entry of entries) {
+    if (!skus.has(entry.sku)) entry.batch = '';
+    if (entry.batch === '') continue;
+    if (second.holdsSerials) [entry.lot, entry.batch] = [entry.batch, entry.lot];
+    second.column.field = second.holdsSerials ? 'lot' : 'batch';
+    if (second.holdsSerials) single.lot!.field = 'batch';
+  }
 }
 
 /** An export lists what is in transit, but only its transfers change that. */

@@ -4,6 +4,7 @@ export const STOCK_FIELDS = [
   'location',
   'bin',
   'lot',
+  'batch',
   'expires_on',
   'status',
   'on_hand',

@@ -32,6 +32,8 @@ export interface Layout {
   platform: Platform;
   columns: Column[];
   single: Partial<Record<Field, Column>>;
+  /** Beside the column of lots. For an item with serial numbers, one of the two gives those and the other their batch. */
+  second?: { column: Column; holdsSerials: boolean } | undefined;
   /** Together they tell apart the rows of one balance. */
   bins: Column[];
   /** One list for each count that a row gives; the first column of a list that is not blank is read. */
@@ -49,7 +51,7 @@ export interface LayoutOptions {
 export type Candidate = Meaning & { column: Column; location: string | null };
 
 export const MAPPED = -1;
-const SINGLE_FIELDS = ['sku', 'name', 'location', 'lot', 'expires_on', 'status', 'as_of'] as const;
+const SINGLE_FIELDS = ['sku', 'name', 'location', 'lot', 'batch', 'expires_on', 'status', 'as_of'] as const;
 
 /** Best first. What is on the books is a delivery only in a file that has no other figure. */
 const COUNTS: (CountKind | undefined)[] = ['new', 'counted', 'book', 'plain', 'available', 'vague'];
@@ -87,6 +89,7 @@ export function layoutOf(header: TableRow, below: TableRow[], width: number, opt
 
   for (const field of SINGLE_FIELDS)
     layout.single[field] = choose(layout, withoutRowNumbers(layout, free(field), below));
+  layout.second = secondLotColumn(layout, free('lot'), below);
   layout.bins = free('bin').map(assign);
   // Beside a warehouse, a "Location" is a place within it.
   if (headingKey(layout.single.location?.heading ?? '').startsWith('warehouse')) {
@@ -108,6 +111,22 @@ export function layoutOf(header: TableRow, below: TableRow[], width: number, opt
 
   refuseUnusedMapping(layout, mapping);
   return layout;
+}
+
+const isOfSerials = ({ heading }: Column): boolean => headingKey(heading).startsWith('serial');
+
+function secondLotColumn(
+  { single: { lot, batch } }: Layout,
+  others: Candidate[],
+  below: TableRow[],
+): Layout['second'] {
+  if (batch) return { column: batch, holdsSerials: false };
+  if (!lot) return undefined;
+  const serials = lot.answered
+    ? undefined
+    : others.find((it) => isOfSerials(it.column) && !rowNumbersIn(it.column, below));
+  const column = (serials ?? others.find((it) => !isOfSerials(it.column)))?.column;
+  return column && { column, holdsSerials: serials !== undefined };
 }
 
 export function refuseUnusedMapping(layout: Layout, mapping: ColumnMapping): void {
@@ -188,20 +207,25 @@ export function choose(layout: Layout, [best, next]: Candidate[]): Column | unde
   return assign(best);
 }
 
+/** The column's values, if they run 1, 2, 3. */
+function rowNumbersIn(column: Column, below: TableRow[]): string[] | undefined {
+  const values = below
+    .map(({ cells }) => textOf(cells[column.index]))
+    .filter((text) => /^\d+\.?$/.test(text));
+  const inOrder = values.every((text, index) => Number(text) === index + 1 && !text.startsWith('0'));
+  return inOrder && values.length >= Math.max(2, below.length / 2) ? values : undefined;
+}
+
 /** "Serial No" and "Item No" often head the numbers of the rows. */
 export function withoutRowNumbers(layout: Layout, rivals: Candidate[], below: TableRow[]): Candidate[] {
   const [best, next] = rivals;
   if (!best || best.rank === MAPPED) return rivals;
   const { column, field } = best;
-  const isSerial = field === 'lot' && headingKey(column.heading).startsWith('serial');
+  const isSerial = field === 'lot' && isOfSerials(column);
   if (!isSerial && !(field === 'sku' && next && /(no|number|item)$/.test(headingKey(column.heading))))
     return rivals;
-  const values = below
-    .map(({ cells }) => textOf(cells[column.index]))
-    .filter((text) => /^\d+\.?$/.test(text));
-  const first = Number(values[0]);
-  const inOrder = values.every((text, index) => Number(text) === first + index && !text.startsWith('0'));
-  if (first !== 1 || !inOrder || values.length < Math.max(2, below.length / 2)) return rivals;
+  const values = rowNumbersIn(column, below);
+  if (!values) return rivals;
   const choices = choicesOf('column', `${column.heading}=ignore`, `${column.heading}=${field}`);
   layout.problem ??= ofFile(
     'row_numbers',

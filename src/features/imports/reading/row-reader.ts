@@ -25,6 +25,8 @@ export interface Entry {
   location: string;
   bin: string;
   lot: string;
+  /** The cell of the layout's `second` column, until the item's tracking is known. */
+  batch: string;
   expiresOn: string | null;
   /** The file or the caller says that a lot with no date has none. */
   undated: boolean;
@@ -180,6 +182,7 @@ export class RowReader {
         location: source.location ?? goods.location,
         bin: goods.bin,
         lot: goods.lot,
+        batch: goods.batch,
         expiresOn: goods.expiresOn,
         undated: goods.undated,
         status: goods.status,
@@ -208,7 +211,7 @@ export class RowReader {
 
   /** All that the row says but how many. */
   private goodsIn(row: Row, figures: unknown[]) {
-    const { single, bins } = this.layout;
+    const { single, second, bins } = this.layout;
     const { maxCodeLength, maxNameLength, halfConverted, dateCells } = this.rules;
     const code = (cell: Cell) => readCode(cell, maxCodeLength);
     const date = (column: Column | undefined, read: typeof this.expiryOf) =>
@@ -217,11 +220,13 @@ export class RowReader {
         return text instanceof BadValue ? text : text === '' || NO_DATE.test(text) ? null : read(text);
       });
     const { sku, name } = this.skuIn(row);
-    const lot = PLACEHOLDER.test(row.text(single.lot)) ? '' : row.read(single.lot, '', code);
+    const lotIn = (column?: Column) => (PLACEHOLDER.test(row.text(column)) ? '' : row.read(column, '', code));
+    const lot = lotIn(single.lot);
     const hasStatus = row.text(single.status) !== '' && (lot !== '' || figures.some(Boolean));
     return {
       sku,
       lot,
+      batch: second ? lotIn(second.column) : '',
       name: freeText(row.text(single.name) || name, maxNameLength),
       location: row.read(single.location, '', code),
       bin: bins.map((column) => freeText(row.text(column), maxCodeLength)).join('\t'),
