@@ -21,8 +21,11 @@ export function nearAmong(locations: Location[]): Location[] | null {
   return [...first, ...locations.filter((it) => !it.sellable)];
 }
 
-export const shelfAt = (stock: Stock, location: Location): Shelf | undefined =>
-  stock.shelves ? stock.shelves.get(location) : WHOLE_SHELF;
+/** What was read no longer serves once a command has lowered the item's minimum shelf life. */
+export function shelfAt({ shelves, shelfDays, item }: Stock, location: Location): Shelf | undefined {
+  if (!shelves) return WHOLE_SHELF;
+  return item.minShelfLifeDays < (shelfDays ?? 0) ? undefined : shelves.get(location);
+}
 
 function firstLots({ item, demand }: Stock): number {
   const units = demand + item.safetyStock + (item.lowStockThreshold ?? 0) + 1;
@@ -31,17 +34,18 @@ function firstLots({ item, demand }: Stock): number {
 
 function want({ reader }: Books, stock: Stock, where: Location[], limit = firstLots(stock)): never {
   const [sku, locations] = [stock.sku, idsOf(where)];
+  const days = Math.min(stock.item.minShelfLifeDays, stock.shelfDays ?? Infinity);
   return stock.tracked
-    ? reader.want('shelves', { sku, locations, days: stock.item.minShelfLifeDays, limit })
+    ? reader.want('shelves', { sku, locations, days, limit })
     : reader.want('untracked', { sku, locations });
 }
 
 /** Requires the first of the locations. If it has to be read, so are some of the next. */
 export function readShelves(books: Books, stock: Stock, locations: Location[]): void {
   const { shelves } = stock;
-  if (!shelves || !locations[0] || shelves.has(locations[0])) return;
+  if (!shelves || !locations[0] || shelfAt(stock, locations[0])) return;
   const most = books.locations.size <= FEW_LOCATIONS ? FEW_LOCATIONS : GROWTH * Math.max(1, shelves.size);
-  want(books, stock, locations.filter((it) => !shelves.has(it)).slice(0, most));
+  want(books, stock, locations.filter((it) => !shelfAt(stock, it)).slice(0, most));
 }
 
 /** The lots read at the location are not enough. Others that were cut short are likely to be next. */

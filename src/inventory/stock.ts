@@ -26,6 +26,8 @@ export class Stock {
   readonly incomingLines: IncomingLine[] = [];
   /** The locations that have been read. Null: all there is of the item is loaded. */
   shelves: Map<Location, Shelf> | null = null;
+  /** The lots read there had this many days left. Null until any are read. */
+  shelfDays: number | null = null;
   /** Whether any stored claim is past its deadline. */
   hasOverdue = false;
   /** Whether time's effects have been applied in this batch. */

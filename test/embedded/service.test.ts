@@ -64,6 +64,12 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('putItem', 'PACK', { tracking: 'serial' });
   await both('editBatch', 'PACK', 'B1', { status: 'recalled' });
   await both('traceBatch', 'PACK', 'B1', {});
+  const due = { expectedOn: '2099-01-01', lines: [{ sku: 'GAUZE', quantity: 5 }] };
+  const delivery = await both('addIncoming', due);
+  await both('editIncoming', delivery.id, { expectedOn: '2099-02-01' });
+  await both('receiveIncoming', delivery.id, { lines: [{ sku: 'GAUZE', delta: 1 }] });
+  await both('cancelIncoming', delivery.id, {});
+  await both('getIncoming', delivery.id);
   await both('traceLot', 'AMOX', 'L1', {});
   await both('getReservation', id);
   await both('getItem', 'AMOX');

@@ -62,7 +62,7 @@ describe('the address guard', () => {
       new Transport(guard, { installationId: 'test' } as never),
     ];
     const send = transport.to(`http://${host}:${receiver.port}/`, ['whsec_c2VjcmV0']);
-    const { error } = await send({ id: 1, type: 'stock.out', createdAt: new Date(), data: '{}' });
+    const { error } = await send({ id: 1, type: 'stock.out', createdAt: new Date(), body: '{}' });
     await transport.close();
     receiver.stop();
     expect(receiver.requests).toHaveLength(requests);

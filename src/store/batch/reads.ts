@@ -49,8 +49,12 @@ export const READS: { [K in ReadKind]: Read<K> } = {
        WHERE b.item_id = u.item AND b.location_id = place.id AND b.lot_state IN ('free', 'mixed') AND ${isSellable('u.days', NOW)}
        ORDER BY b.expires_on, b.lot_number LIMIT u.limit))
      FROM stockhold.locations place WHERE place.id = ANY (u.locations::smallint[])`,
-    (found: [number, BalanceRow[]][], { sku, limit }, hydrator) => {
-      const { shelves } = hydrator.books.stock(sku);
+    (found: [number, BalanceRow[]][], { sku, days, limit }, hydrator) => {
+      const stock = hydrator.books.stock(sku);
+      const { shelves, shelfDays } = stock;
+      if (days > (shelfDays ?? days)) return true;
+      if (days !== shelfDays) shelves!.clear();
+      stock.shelfDays = days;
       for (const [id, rows] of found) {
         const location = hydrator.directory.locationsById.get(id)!;
         const last = loadBalances(rows, hydrator)[limit - 1]?.lot;
