@@ -20,6 +20,7 @@ const SECTIONS = [
   'history',
   'routes',
   'console',
+  'vendure',
 ];
 
 const command = new Command('npm run bench --')

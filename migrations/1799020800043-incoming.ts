@@ -13,7 +13,8 @@ CREATE TABLE stockhold.incoming (
   status text NOT NULL,
   reference text COLLATE "C"
 );
-CREATE INDEX incoming_by_status ON stockhold.incoming (status, id);
+-- Partial, so that a plan made for a tiny table cannot take it for the primary key.
+CREATE INDEX incoming_by_status ON stockhold.incoming (status, id) WHERE status <> '';
 CREATE INDEX incoming_by_reference ON stockhold.incoming (reference, id) WHERE reference IS NOT NULL;
 
 CREATE TABLE stockhold.incoming_lines (

@@ -60,6 +60,13 @@ export const openssl = {
   find: () => onPath('openssl'),
 };
 
+export const [curl, jq] = ['curl', 'jq'].map((name) => ({
+  name,
+  apt: name,
+  brew: [name],
+  find: () => onPath(name),
+}));
+
 export const chromium = {
   name: 'Chromium',
   apt: 'chromium',

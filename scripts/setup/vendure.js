@@ -14,7 +14,10 @@ export function installShop() {
   // Packing has installed Vendure beside the plug-in, and a copy is quicker than a second install.
   const { devDependencies } = JSON.parse(readFileSync(join(plugin, 'package.json'), 'utf8'));
   writeFileSync(join(shop, 'package.json'), JSON.stringify({ dependencies: devDependencies }));
-  cpSync(join(plugin, 'node_modules'), join(shop, 'node_modules'), { recursive: true, verbatimSymlinks: true });
+  cpSync(join(plugin, 'node_modules'), join(shop, 'node_modules'), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
   cpSync(join(root, 'test/vendure/shop'), shop, { recursive: true });
   const quick = ['--prefer-offline', '--ignore-scripts', '--no-audit', '--no-fund'];
   runStep('npm', ['install', '--prefix', shop, ...quick, join(shop, tarball)]);

@@ -33,10 +33,12 @@ function arrivalOf(books: Books, stock: Stock, terms: Terms, place: number): num
 /** The place in the queue of the order's last missing unit. */
 function placeInQueue(books: Books, { sku, claims }: Stock, order: Order): number {
   const own: OrderRank = { paid: isPaid(order), id: order.id };
-  const loaded = new Set(claims.map((claim) => claim.order.id));
-  const stored = books.reader.get('queue', { sku });
+  const stored = claims.map((claim) => claim.order).filter((it) => (it as Partial<Reservation>).row !== null);
+  const ids = [...new Set(stored.map((it) => it.id))].sort();
+  const lastGap = ids.includes(order.id) ? ids.indexOf(order.id) : ids.length;
+  const others = books.reader.get('missingAround', { sku, ids: `{${ids.join()}}` });
   return (
-    sum(stored, (it) => (bySeniority(it, own) < 0 && !loaded.has(it.id) ? it.units : 0)) +
+    sum(others, (it) => ((it.paid === own.paid ? it.gap <= lastGap : it.paid) ? it.units : 0)) +
     sum(claims, (claim) => {
       const rank = { paid: isPaid(claim.order), id: claim.order.id };
       return bySeniority(rank, own) > 0 || isOverdue(claim.order, books.now) ? 0 : missingOf(claim);

@@ -89,8 +89,11 @@ export interface Reads {
   overdueTotals: { ask: { sku: string }; answer: OverdueTotal[] };
   /** Live claims on one balance: unpaid before paid, newest first. */
   holders: { ask: { sku: string; location: string; lot: number; limit: number }; answer: Edge<OrderRank> };
-  /** What each live claim that waits is missing, in no order. */
-  queue: { ask: { sku: string }; answer: (OrderRank & { units: number })[] };
+  /** What all other orders are missing, summed for each gap between the sorted `ids`. Gap 0 is before the first. */
+  missingAround: {
+    ask: { sku: string; ids: string };
+    answer: { paid: boolean; gap: number; units: number }[];
+  };
   /** Whole, unless it has items that are not locked. */
   incoming: { ask: { id: string }; answer: { incoming: Incoming | null; unlocked: string[] } };
   /** Totals over the item's lines that have units due, as stored. */

@@ -55,14 +55,17 @@ interface Wanted extends Pick<Shortage, 'location' | 'lot' | 'requested' | 'avai
 }
 
 /** For a request that names a place or a lot: only the figures there are causes, and the rest is elsewhere. */
-export function insufficientAt(books: Books, stock: Stock, { balances, takesAllocated, ...figures }: Wanted) {
+export function insufficientAt(books: Books, stock: Stock, wanted: Wanted) {
+  const { balances: named, takesAllocated, ...figures } = wanted;
+  const terms = senderTerms(books);
+  const balances = named.filter((it) => terms.allowed?.has(it.location.code) ?? true);
   const unavailable = {
     ...NONE_UNAVAILABLE,
     ...(!takesAllocated && {
       held: sum(balances, (it) => it.held),
       committed: sum(balances, (it) => it.committed),
     }),
-    elsewhere: totalsOf(books, stock, senderTerms(books)).onHand - sum(balances, (it) => it.onHand),
+    elsewhere: totalsOf(books, stock, terms).onHand - sum(balances, (it) => it.onHand),
   };
   return insufficientStock([{ sku: stock.sku, ...figures, unavailable }]);
 }

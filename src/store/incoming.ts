@@ -39,7 +39,7 @@ export async function listIncoming(
   const conditions = allOf(
     id && `h.id = ${values.add(id, 'uuid')}`,
     before && `h.id < ${values.add(before, 'uuid')}`,
-    status && `h.status = ${values.add(status, 'text')}`,
+    status && `h.status = ${values.add(status, 'text')} AND h.status <> ''`,
     reference && `h.reference = ${values.add(reference, 'text')}`,
     numbers.location && `${numbers.location} IN (h.from_id, h.to_id)`,
     numbers.item &&

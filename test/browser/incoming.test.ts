@@ -40,7 +40,7 @@ test('a delivery is expected and sold ahead, scanned in against its lines, and t
   const pack = '010950600013435210L1\x1d17310331';
   await scan(page, pack, 'STRAY', pack);
   await shows(form.getByRole('alert'), 'STRAY is not on this delivery');
-  await showsRows(card(page, 'Against what is due'), ['SYRUP 5 2 −3']);
+  await showsRows(card(page, 'Against what is due').last(), ['SYRUP 5 2 −3']);
   await submit(form, 'Receive 2 units');
   await showsRows(card(page, 'Lines'), ['SYRUP 5 2 3']);
 

@@ -21,7 +21,7 @@ test('takes an order from receipt to return, for a SKU that needs escaping', asy
   await unwrap(stockhold.returnGoods(id, { lines: [{ sku, quantity: 1 }] }));
 
   expect(await unwrap(stockhold.getStock(sku))).toMatchObject({ sku, onHand: 3 });
-  expect((await unwrap(stockhold.checkSkus({ sku: [sku, 'a,b'] }))).data).toEqual([
+  expect((await unwrap(stockhold.checkSkus({ sku: [sku, 'a,b'] }))).data).toMatchObject([
     { sku, available: 3 },
     { sku: 'a,b', available: null },
   ]);

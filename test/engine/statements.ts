@@ -21,6 +21,9 @@ export async function sentStatements(): Promise<string[]> {
     await api.item('MERGED', { tracking: 'lot' });
     await api.receive(...['X', 'Y'].map((lot) => ({ sku: 'MERGED', lot, expiresOn: null, delta: 1 })));
     await ok(api.post('/v1/items/MERGED/lots/X/rename', { to: 'Y', merge: true }));
+    await api.item('PACKED', { tracking: 'serial' });
+    await api.receive({ sku: 'PACKED', lot: 'S1', batch: 'B1', expiresOn: null, delta: 1 });
+    await ok(api.patch('/v1/items/PACKED/batches/B1', { status: 'recalled' }));
     // Only the engine names its statements.
     return parse.mock.calls.flatMap(([{ name, text }]) => (name ? text : []));
   } finally {

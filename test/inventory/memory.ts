@@ -29,7 +29,7 @@ const NOTHING_STORED: Partial<Record<ReadKind, unknown>> = {
   bought: [],
   renames: [],
   serials: { serials: 0, onHand: 0, allocated: 0, withoutBatch: 0 },
-  queue: [],
+  missingAround: [],
   incoming: { incoming: null, unlocked: [] },
   freeCodes: [1, 2, 3].map((generated) => ({ sku: `PRD-000${generated}`, generated })),
 };

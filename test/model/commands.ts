@@ -4,6 +4,7 @@ import { amend } from '../../src/inventory/commands/amend.js';
 import { cartAvailability, skuAvailability } from '../../src/inventory/commands/availability.js';
 import { changeLines } from '../../src/inventory/commands/change.js';
 import { confirm } from '../../src/inventory/commands/confirm.js';
+import { editBatch } from '../../src/inventory/commands/edit-batch.js';
 import { cancelIncoming, rescheduleIncoming } from '../../src/inventory/commands/edit-incoming.js';
 import { editLot, putLot } from '../../src/inventory/commands/edit-lot.js';
 import { expire, expireEarly } from '../../src/inventory/commands/expire.js';
@@ -56,6 +57,7 @@ const COMMANDS = {
     step.skipRefused ? adjustSkipping(step) : adjust({ reason: 'correction', lines: step.lines }),
   transfer: (step) => transfer(step),
   editLot: ({ sku, lot, edit, scope = 'admin' }) => editLot(sku, lot, edit, { scope }),
+  editBatch: ({ sku, batch, edit, scope = 'admin' }) => editBatch(sku, batch, edit, { scope }),
   putLot: ({ sku, lot, edit, scope = 'admin' }) => putLot(sku, lot, edit, { scope }),
   putItem: ({ sku, edit }) => putItem(sku, edit),
   review: ({ lines }) => review(lines),

@@ -4,7 +4,7 @@ import { Script } from './script.js';
 import { anyClient, anySku, buyer, cart, Dice, PLACES, sender, STOCKED, terms, ZONES } from './steps/dice.js';
 import { INCOMING_STEPS } from './steps/incoming.js';
 import { isHeld, ORDER_STEPS } from './steps/orders.js';
-import { receipt, recipe, rename, settings, STOCK_STEPS } from './steps/stock.js';
+import { batchEdit, receipt, recipe, rename, settings, STOCK_STEPS } from './steps/stock.js';
 
 const WRITES = { ...ORDER_STEPS, ...STOCK_STEPS, ...INCOMING_STEPS };
 
@@ -80,6 +80,7 @@ export function scriptOf(plan): Script {
   open(script, new Dice(plan.opening, script));
   for (const { rolls, steps } of plan.rounds) {
     const d = new Dice(rolls, script);
+    if (d.chance(35)) script.round([batchEdit(d, script.world)]);
     if (d.chance(35)) script.round([{ ...rename(d, script.world), ...d.maybe(10, { by: anyClient(d) }) }]);
     // Nobody knows an id before its batch has been answered.
     const [orders, incoming] = [script.world.orders.length, script.world.incoming.length];

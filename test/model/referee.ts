@@ -8,19 +8,17 @@ const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
 /** Each reservation's and each item's events keep their order; one settlement's news may come in any. */
 function digest(events) {
-  const texts = events
-    .filter(({ type }) => type !== 'item.changed')
-    .map(({ type, data }) => {
-      const lines = data.lines?.map((it) =>
-        [it.sku, it.location, it.lot, it.quantity, it.delta, it.onHand].join(),
-      );
-      const ofOrder = type.startsWith('reservation.');
-      const facts = ofOrder
-        ? [data.status, data.version]
-        : [data.lot, data.available, type.startsWith('incoming.') && data.status];
-      const text = [ofOrder ? data.id : data.sku, type, ...facts, ...(lines?.sort() ?? [])].join(' ');
-      return { text, key: /reallocated|short|covered/.test(type) ? text : text.split(' ')[0] };
-    });
+  const texts = events.map(({ type, data }) => {
+    const lines = data.lines?.map((it) =>
+      [it.sku, it.location, it.lot, it.quantity, it.delta, it.onHand].join(),
+    );
+    const ofOrder = type.startsWith('reservation.');
+    const facts = ofOrder
+      ? [data.status, data.version]
+      : [data.lot, data.available, type.startsWith('incoming.') && data.status];
+    const text = [ofOrder ? data.id : data.sku, type, ...facts, ...(lines?.sort() ?? [])].join(' ');
+    return { text, key: /reallocated|short|covered/.test(type) ? text : text.split(' ')[0] };
+  });
   return texts.sort((a, b) => compare(a.key, b.key)).map((it) => it.text);
 }
 

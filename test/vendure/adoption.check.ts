@@ -14,7 +14,8 @@ afterAll(() => rig.stop());
 /** Forty shoppers fill their carts, then all start to pay, then all pay. Gives how many were charged. */
 async function rush(variant: Variant, urls: string[]) {
   const shoppers = Array.from({ length: 40 }, (_, at) => new Shopper(urls[at % urls.length]));
-  for (let at = 0; at < 40; at += 4) await Promise.all(shoppers.slice(at, at + 4).map((it) => it.fill([variant, 1])));
+  for (let at = 0; at < 40; at += 4)
+    await Promise.all(shoppers.slice(at, at + 4).map((it) => it.fill([variant, 1])));
   const started = await Promise.all(shoppers.map((it) => it.go('ArrangingPayment')));
   for (let at = 0; at < 40; at += 8) await Promise.all(shoppers.slice(at, at + 8).map((it) => it.pay()));
   const charged = shoppers.filter(({ order }) => rig.card(order).includes('charged')).length;
@@ -61,7 +62,9 @@ test('the first sync brings over variants, stock and open orders', async () => {
   await rig.agreeOn(old.known, { onHand: 7 });
   expect(await rig.api.stock('OVERSOLD')).toMatchObject({ onHand: 5, committed: 5, shortfall: 35 });
   const { data: items } = await ok(rig.api.get('/v1/items'));
-  expect(items.map((it) => [it.sku, it.name])).toEqual(['KNOWN', 'MUG', 'OVERSOLD'].map((it) => [it, `The ${it}`]));
+  expect(items.map((it) => [it.sku, it.name])).toEqual(
+    ['KNOWN', 'MUG', 'OVERSOLD'].map((it) => [it, `The ${it}`]),
+  );
 });
 
 test('a shopper who was paying during the first sync completes the order', async () => {
@@ -111,5 +114,15 @@ test("trap 6: the tarball is one small package, whose types suit TypeScript's no
      StockholdPlugin.init({ url: '' });`,
   );
   const tsc = join(root, 'node_modules/@typescript/native/bin/tsc');
-  await run(PROJECT, 'node', tsc, '--strict', '--skipLibCheck', '--noEmit', '--module', 'node16', 'config.ts');
+  await run(
+    PROJECT,
+    'node',
+    tsc,
+    '--strict',
+    '--skipLibCheck',
+    '--noEmit',
+    '--module',
+    'node16',
+    'config.ts',
+  );
 });

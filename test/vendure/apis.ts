@@ -56,7 +56,9 @@ export class Shopper extends Session {
     this.send(`mutation { addItemToOrder(productVariantId: ${id}, quantity: ${quantity}) { ${ORDER} } }`);
 
   adjust = (quantity: number) =>
-    this.send(`mutation { adjustOrderLine(orderLineId: ${this.order.lines[0].id}, quantity: ${quantity}) { ${ORDER} } }`);
+    this.send(
+      `mutation { adjustOrderLine(orderLineId: ${this.order.lines[0].id}, quantity: ${quantity}) { ${ORDER} } }`,
+    );
 
   /** All that comes before payment. */
   async fill(...lines: [Variant, number][]) {
@@ -68,10 +70,17 @@ export class Shopper extends Session {
   }
 
   go = (state: string) =>
-    this.send(`mutation { transitionOrderToState(state: "${state}") { ${ORDER} ... on OrderStateTransitionError { transitionError } } }`);
+    this.send(
+      `mutation { transitionOrderToState(state: "${state}") { ${ORDER} ... on OrderStateTransitionError { transitionError } } }`,
+    );
 
   pay = (metadata = {}) =>
-    this.mutate('addPaymentToOrder', 'PaymentInput', { method: 'card', metadata }, `${ORDER} ... on PaymentDeclinedError { paymentErrorMessage }`);
+    this.mutate(
+      'addPaymentToOrder',
+      'PaymentInput',
+      { method: 'card', metadata },
+      `${ORDER} ... on PaymentDeclinedError { paymentErrorMessage }`,
+    );
 
   async startPaying(...lines: [Variant, number][]) {
     await done((await this.fill(...lines)).go('ArrangingPayment'));
@@ -84,7 +93,9 @@ export class Shopper extends Session {
 
   /** The storefront's stock level of each variant, by SKU. */
   async shelf(take = 100): Promise<Record<string, string>> {
-    const { items } = await this.send(`{ products(options: { take: ${take}, sort: { id: DESC } }) { items { variants { sku stockLevel } } } }`);
+    const { items } = await this.send(
+      `{ products(options: { take: ${take}, sort: { id: DESC } }) { items { variants { sku stockLevel } } } }`,
+    );
     return Object.fromEntries(items.flatMap((it) => it.variants).map((it) => [it.sku, it.stockLevel]));
   }
 
@@ -107,18 +118,35 @@ export class Admin extends Session {
   async variant(sku: string, stockOnHand: number, more = {}): Promise<Variant> {
     const name = `The ${sku}`;
     const translations = [{ languageCode: 'en', name, slug: crypto.randomUUID(), description: '' }];
-    const { id: productId } = await this.mutate('createProduct', 'CreateProductInput', { translations }, 'id');
-    const variant = { productId, sku, price: 1000, stockOnHand, translations: [{ languageCode: 'en', name }], ...more };
-    return (await this.mutate('createProductVariants', '[CreateProductVariantInput!]', [variant], 'id sku'))[0];
+    const { id: productId } = await this.mutate(
+      'createProduct',
+      'CreateProductInput',
+      { translations },
+      'id',
+    );
+    const variant = {
+      productId,
+      sku,
+      price: 1000,
+      stockOnHand,
+      translations: [{ languageCode: 'en', name }],
+      ...more,
+    };
+    return (
+      await this.mutate('createProductVariants', '[CreateProductVariantInput!]', [variant], 'id sku')
+    )[0];
   }
 
-  edit = (...edits: object[]) => this.mutate('updateProductVariants', '[UpdateProductVariantInput!]', edits, 'id');
+  edit = (...edits: object[]) =>
+    this.mutate('updateProductVariants', '[UpdateProductVariantInput!]', edits, 'id');
   setStock = ({ id }: Variant, stockOnHand: number, stockLocationId = '1') =>
     this.edit({ id, stockLevels: [{ stockLocationId, stockOnHand }] });
   remove = ({ id }: Variant) => this.send(`mutation { deleteProductVariant(id: ${id}) { result } }`);
 
   read = ({ id }: Variant) =>
-    this.send(`{ productVariant(id: ${id}) { sku stockLevels { stockLocationId stockOnHand stockAllocated } } }`);
+    this.send(
+      `{ productVariant(id: ${id}) { sku stockLevels { stockLocationId stockOnHand stockAllocated } } }`,
+    );
 
   /** On hand and allocated. */
   async level(variant: Variant, stockLocationId = '1') {
@@ -141,14 +169,24 @@ export class Admin extends Session {
         ? { code: 'manual-fulfillment', arguments: [{ name: 'method', value: 'Post' }] }
         : { code: 'stockhold', arguments: [{ name: 'picks', value: picks }] };
     const fields = `... on Fulfillment { id } ${ERROR} ... on CreateFulfillmentError { fulfillmentHandlerError }`;
-    return this.mutate('addFulfillmentToOrder', 'FulfillOrderInput', { lines: linesOf(order, quantities), handler }, fields);
+    return this.mutate(
+      'addFulfillmentToOrder',
+      'FulfillOrderInput',
+      { lines: linesOf(order, quantities), handler },
+      fields,
+    );
   }
 
   cancelFulfillment = ({ id }: { id: string }) =>
     this.send(`mutation { transitionFulfillmentToState(id: ${id}, state: "Cancelled") { ${ERROR} } }`);
 
   cancel = (order: any, quantities?: number[]) =>
-    this.mutate('cancelOrder', 'CancelOrderInput', { orderId: order.id, lines: quantities && linesOf(order, quantities) }, ORDER);
+    this.mutate(
+      'cancelOrder',
+      'CancelOrderInput',
+      { orderId: order.id, lines: quantities && linesOf(order, quantities) },
+      ORDER,
+    );
 
   go = ({ id }: { id: string }, state: string) =>
     this.send(`mutation { transitionOrderToState(id: ${id}, state: "${state}") { ${ORDER} } }`);
@@ -157,7 +195,12 @@ export class Admin extends Session {
   async modify(order: any, change: object) {
     const { state, payments } = await this.order(order);
     if (state !== 'Modifying') await this.go(order, 'Modifying');
-    const input = { orderId: order.id, dryRun: false, refunds: [{ paymentId: payments.at(-1).id }], ...change };
+    const input = {
+      orderId: order.id,
+      dryRun: false,
+      refunds: [{ paymentId: payments.at(-1).id }],
+      ...change,
+    };
     return this.mutate('modifyOrder', 'ModifyOrderInput', input, ORDER);
   }
 
@@ -165,4 +208,6 @@ export class Admin extends Session {
 }
 
 const linesOf = (order: any, quantities: number[]) =>
-  quantities.map((quantity, at) => ({ orderLineId: order.lines[at].id, quantity })).filter((it) => it.quantity > 0);
+  quantities
+    .map((quantity, at) => ({ orderLineId: order.lines[at].id, quantity }))
+    .filter((it) => it.quantity > 0);

@@ -118,7 +118,8 @@ export class Rig {
   }
 
   async stop() {
-    if (process.env.VENDURE_LOG) writeFileSync(process.env.VENDURE_LOG, this.processes.map((it) => it.output).join('\n'), { flag: 'a' });
+    if (process.env.VENDURE_LOG)
+      writeFileSync(process.env.VENDURE_LOG, this.processes.map((it) => it.output).join('\n'), { flag: 'a' });
     await Promise.all([...this.processes.map((it) => it.stop()), this.stockhold?.stop('SIGKILL')]);
     this.network.stop();
   }
@@ -146,10 +147,12 @@ export class Rig {
     return entries.filter((it) => it.endsWith(` ${code}`)).map((it) => it.split(' ')[0]);
   }
 
-  webhook = ({ code }: { code: string }, query = '') => fetch(`${this.vendure.url}/webhook?code=${code}${query}`);
+  webhook = ({ code }: { code: string }, query = '') =>
+    fetch(`${this.vendure.url}/webhook?code=${code}${query}`);
 
   /** An order's newest. */
-  reservation = async ({ code }: { code: string }) => (await ok(this.api.get(`/v1/reservations?reference=${code}`))).data[0];
+  reservation = async ({ code }: { code: string }) =>
+    (await ok(this.api.get(`/v1/reservations?reference=${code}`))).data[0];
 
   /** Waits until Stockhold has these figures, and Vendure's admin shows them. */
   async agreeOn(variant: Variant, { onHand, held = 0, committed = 0 }: Record<string, number>) {

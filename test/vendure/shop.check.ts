@@ -13,7 +13,9 @@ afterEach(async () => {
 
 const lapse = () => ok(rig.api.post('/v1/clients/shop/expire-holds'));
 const noted = (order, note: RegExp) =>
-  eventually(async () => expect((await rig.admin.order(order)).notes).toContainEqual(expect.stringMatching(note)));
+  eventually(async () =>
+    expect((await rig.admin.order(order)).notes).toContainEqual(expect.stringMatching(note)),
+  );
 
 describe('checkout', () => {
   test('stock is held from the start of payment, through a declined card, and confirmed when paid', async () => {
@@ -55,21 +57,26 @@ describe('checkout', () => {
     ['refunded', '', ['charged', 'refunded'], 'ArrangingPayment'],
     ['voided', '&authorize=1', ['authorized', 'voided'], 'ArrangingPayment'],
     ['refunded, though the shopper went back to the cart', '', ['charged', 'refunded'], 'AddingItems'],
-  ])('trap 1: a late payment for stock that has gone is %s, and the order says why', async (_, query, books, state) => {
-    const last = await rig.variant(`LAST-${books[0]}-${state}`, 1);
-    const shopper = await rig.shopper().startPaying([last, 1]);
-    if (state === 'AddingItems') await done(shopper.go(state));
-    await lapse();
-    await rig.shopper().buy([last, 1]);
-    await rig.webhook(shopper.order, query);
+  ])(
+    'trap 1: a late payment for stock that has gone is %s, and the order says why',
+    async (_, query, books, state) => {
+      const last = await rig.variant(`LAST-${books[0]}-${state}`, 1);
+      const shopper = await rig.shopper().startPaying([last, 1]);
+      if (state === 'AddingItems') await done(shopper.go(state));
+      await lapse();
+      await rig.shopper().buy([last, 1]);
+      await rig.webhook(shopper.order, query);
 
-    await rig.agreeOn(last, { onHand: 1, committed: 1 });
-    expect(rig.card(shopper.order)).toEqual(books);
-    expect(await rig.admin.order(shopper.order)).toMatchObject({
-      state: 'Cancelled',
-      notes: [`There is no longer enough stock of The ${last.sku}. The order is cancelled, and its payment goes back.`],
-    });
-  });
+      await rig.agreeOn(last, { onHand: 1, committed: 1 });
+      expect(rig.card(shopper.order)).toEqual(books);
+      expect(await rig.admin.order(shopper.order)).toMatchObject({
+        state: 'Cancelled',
+        notes: [
+          `There is no longer enough stock of The ${last.sku}. The order is cancelled, and its payment goes back.`,
+        ],
+      });
+    },
+  );
 
   test('trap 1: units that are written off during the charge lead to a refund', async () => {
     const vase = await rig.variant('VASE', 1);
@@ -109,7 +116,10 @@ describe('checkout', () => {
 
   test("Vendure's threshold becomes safety stock, or a limit on backorders", async () => {
     const threshold = (outOfStockThreshold) => ({ outOfStockThreshold, useGlobalOutOfStockThreshold: false });
-    const [safe, later] = [await rig.variant('SAFE', 5, threshold(2)), await rig.variant('LATER', 1, threshold(-2))];
+    const [safe, later] = [
+      await rig.variant('SAFE', 5, threshold(2)),
+      await rig.variant('LATER', 1, threshold(-2)),
+    ];
     for (const variant of [safe, later]) {
       await rig.shopper().buy([variant, 3]);
       expect((await rig.shopper().add(variant, 1)).errorCode).toBe('INSUFFICIENT_STOCK_ERROR');
@@ -130,13 +140,18 @@ describe('orders', () => {
   test('edits and cancellations reach Stockhold, and a dry run does not', async () => {
     const [pen, ink] = [await rig.variant('PEN', 10), await rig.variant('INK', 10)];
     const order = await rig.shopper().buy([pen, 2]);
-    const change = { addItems: [{ productVariantId: ink.id, quantity: 3 }], adjustOrderLines: [{ orderLineId: order.lines[0].id, quantity: 1 }] };
+    const change = {
+      addItems: [{ productVariantId: ink.id, quantity: 3 }],
+      adjustOrderLines: [{ orderLineId: order.lines[0].id, quantity: 1 }],
+    };
     await done(rig.admin.modify(order, { ...change, dryRun: true }));
     await rig.agreeOn(ink, { onHand: 10 });
     const edited = await done(rig.admin.modify(order, change));
     await rig.agreeOn(ink, { onHand: 10, committed: 3 });
     await rig.agreeOn(pen, { onHand: 10, committed: 1 });
-    expect((await rig.admin.modify(order, { addItems: [{ productVariantId: ink.id, quantity: 8 }] })).errorCode).toBe('INSUFFICIENT_STOCK_ERROR');
+    expect(
+      (await rig.admin.modify(order, { addItems: [{ productVariantId: ink.id, quantity: 8 }] })).errorCode,
+    ).toBe('INSUFFICIENT_STOCK_ERROR');
     await done(rig.admin.cancel(edited, [0, 2]));
     await rig.agreeOn(ink, { onHand: 10, committed: 1 });
 
@@ -162,7 +177,13 @@ describe('orders', () => {
     await eventually(async () => expect(await rig.settled()).toEqual([]));
     const { data } = await ok(rig.api.get('/v1/movements?sku=HAT'));
     const moved = data.filter((it) => it.delta !== 0).map((it) => `${it.kind} ${it.delta}`);
-    expect(moved.reverse()).toEqual(['counted 10', 'fulfilled -1', 'fulfilled -3', 'unfulfilled 1', 'returned 2']);
+    expect(moved.reverse()).toEqual([
+      'counted 10',
+      'fulfilled -1',
+      'fulfilled -3',
+      'unfulfilled 1',
+      'returned 2',
+    ]);
     expect((await rig.admin.order(order)).fulfillments).toHaveLength(2);
   });
 
@@ -170,9 +191,15 @@ describe('orders', () => {
     const box = await rig.variant('BOX', 5);
     const order = await rig.shopper().buy([box, 3]);
     const reservation = await rig.reservation(order);
-    const shows = (expected) => eventually(async () => expect(await rig.admin.order(order)).toMatchObject(expected));
-    await ok(rig.api.act(reservation, 'fulfill', { lines: [{ sku: 'BOX', quantity: 1 }], reference: 'TRACK-1' }));
-    await shows({ state: 'PartiallyShipped', fulfillments: [{ state: 'Shipped', lines: [{ quantity: 1 }] }] });
+    const shows = (expected) =>
+      eventually(async () => expect(await rig.admin.order(order)).toMatchObject(expected));
+    await ok(
+      rig.api.act(reservation, 'fulfill', { lines: [{ sku: 'BOX', quantity: 1 }], reference: 'TRACK-1' }),
+    );
+    await shows({
+      state: 'PartiallyShipped',
+      fulfillments: [{ state: 'Shipped', lines: [{ quantity: 1 }] }],
+    });
     await ok(rig.api.act(reservation, 'unfulfill'));
     await shows({ fulfillments: [{ state: 'Cancelled' }] });
     await rig.agreeOn(box, { onHand: 5, committed: 3 });
@@ -210,11 +237,18 @@ describe('orders', () => {
 describe('lots', () => {
   async function medicine(sku: string, settings = {}) {
     await rig.api.item(sku, { tracking: 'lot', ...settings });
-    await rig.api.receive(...['A', 'B', 'C'].map((lot, at) => ({ sku, lot, expiresOn: `209${at}-01-31`, delta: 5 })));
+    await rig.api.receive(
+      ...['A', 'B', 'C'].map((lot, at) => ({ sku, lot, expiresOn: `209${at}-01-31`, delta: 5 })),
+    );
     return rig.variant(sku, 0);
   }
   const shipped = async (order) =>
-    Object.fromEntries((await rig.reservation(order)).lines.flatMap((it) => it.allocations).filter((it) => it.fulfilled).map((it) => [it.lot, it.fulfilled]));
+    Object.fromEntries(
+      (await rig.reservation(order)).lines
+        .flatMap((it) => it.allocations)
+        .filter((it) => it.fulfilled)
+        .map((it) => [it.lot, it.fulfilled]),
+    );
 
   test('the handler ships the lots and barcodes picked, and a cancellation puts those back', async () => {
     const [amox, bag] = [await medicine('AMOX', { gtin: '05012345678900' }), await rig.variant('BAG', 1)];
@@ -232,7 +266,8 @@ describe('lots', () => {
     const para = await medicine('PARA');
     const order = await rig.shopper().buy([para, 2]);
     await ok(rig.api.patch('/v1/items/PARA/lots/B', { status: 'recalled' }));
-    const refusal = async (picks: string) => (await rig.admin.fulfill(order, [2], picks)).fulfillmentHandlerError;
+    const refusal = async (picks: string) =>
+      (await rig.admin.fulfill(order, [2], picks)).fulfillmentHandlerError;
     expect(await refusal('PARA, B, 2')).toMatch(/Lot "B" of "PARA" at "main" is recalled/);
     expect(await refusal('PARA, A')).toBe('The fulfilment has 2 of PARA, and 1 were picked.');
     expect(await refusal('PARA')).toBe('"PARA" names no lot of PARA.');
@@ -248,7 +283,11 @@ describe('lots', () => {
     await done(rig.admin.fulfill(order, [3], 'IBU, A\nIBU, B, 2'));
     await done(rig.admin.cancel(order, [1]));
     await noted(order, /shipped from several lots/);
-    await ok(rig.api.act(await rig.reservation(order), 'returns', { lines: [{ sku: 'IBU', lot: 'B', quantity: 1 }] }));
+    await ok(
+      rig.api.act(await rig.reservation(order), 'returns', {
+        lines: [{ sku: 'IBU', lot: 'B', quantity: 1 }],
+      }),
+    );
     await eventually(async () => expect(await rig.settled()).toEqual([]));
     await done(rig.admin.cancel(order));
     await rig.settled();
@@ -257,7 +296,12 @@ describe('lots', () => {
 
   test('a kit shows what its components make, and ships their lots', async () => {
     await Promise.all([medicine('DROPS'), rig.api.item('PIPETTE', {}, 3)]);
-    await rig.api.item('SET', { components: [{ sku: 'DROPS', quantity: 2 }, { sku: 'PIPETTE', quantity: 1 }] });
+    await rig.api.item('SET', {
+      components: [
+        { sku: 'DROPS', quantity: 2 },
+        { sku: 'PIPETTE', quantity: 1 },
+      ],
+    });
     const set = await rig.variant('SET', 0);
     expect(await rig.admin.level(set)).toEqual([3, 0]);
     const order = await rig.shopper().buy([set, 1]);
@@ -284,7 +328,11 @@ describe('the catalogue', () => {
     await ok(rig.api.put('/v1/items/WAX/lease', { owner: 'Aisle 4' }));
     await rig.admin.setStock(wax, 9);
     const [problem] = await rig.settled();
-    expect(problem).toMatchObject({ kind: 'stock', subject: wax.id, message: expect.stringContaining('Aisle 4') });
+    expect(problem).toMatchObject({
+      kind: 'stock',
+      subject: wax.id,
+      message: expect.stringContaining('Aisle 4'),
+    });
     expect(await rig.admin.send(`mutation { discardStockholdTask(task: "${problem.task}") }`)).toBe(true);
     await rig.agreeOn(wax, { onHand: 4 });
   });
@@ -353,11 +401,34 @@ describe('the catalogue', () => {
 
   test("a channel sells from its own stock locations, and a deleted one's stock and orders move", async () => {
     const { admin, api } = rig;
-    const north = await admin.mutate('createStockLocation', 'CreateStockLocationInput', { name: 'North depot' }, 'id');
-    const settings = { code: 'n', token: 'n', defaultLanguageCode: 'en', defaultCurrencyCode: 'USD', pricesIncludeTax: false, defaultTaxZoneId: 1, defaultShippingZoneId: 1 };
-    const { id: channelId } = await admin.mutate('createChannel', 'CreateChannelInput', settings, '... on Channel { id }');
+    const north = await admin.mutate(
+      'createStockLocation',
+      'CreateStockLocationInput',
+      { name: 'North depot' },
+      'id',
+    );
+    const settings = {
+      code: 'n',
+      token: 'n',
+      defaultLanguageCode: 'en',
+      defaultCurrencyCode: 'USD',
+      pricesIncludeTax: false,
+      defaultTaxZoneId: 1,
+      defaultShippingZoneId: 1,
+    };
+    const { id: channelId } = await admin.mutate(
+      'createChannel',
+      'CreateChannelInput',
+      settings,
+      '... on Channel { id }',
+    );
     const assign = (what: string, field: string, id: string) =>
-      admin.mutate(`assign${what}ToChannel`, `Assign${what}ToChannelInput`, { channelId, [field]: [id] }, 'id');
+      admin.mutate(
+        `assign${what}ToChannel`,
+        `Assign${what}ToChannelInput`,
+        { channelId, [field]: [id] },
+        'id',
+      );
     const ski: Variant = await rig.variant('SKI', 10);
     await admin.setStock(ski, 2, north.id);
     await assign('StockLocations', 'stockLocationIds', north.id);
@@ -371,15 +442,33 @@ describe('the catalogue', () => {
     expect(await source()).toEqual(['north-depot']);
     expect((await rig.shopper('n').add(ski, 1)).errorCode).toBe('INSUFFICIENT_STOCK_ERROR');
     await eventually(async () => {
-      expect([(await rig.shopper('n').shelf()).SKI, (await rig.shopper().shelf()).SKI]).toEqual(['OUT_OF_STOCK', 'IN_STOCK']);
-      expect([await admin.level(ski), await admin.level(ski, north.id)]).toEqual([[10, 0], [2, 2]]);
+      expect([(await rig.shopper('n').shelf()).SKI, (await rig.shopper().shelf()).SKI]).toEqual([
+        'OUT_OF_STOCK',
+        'IN_STOCK',
+      ]);
+      expect([await admin.level(ski), await admin.level(ski, north.id)]).toEqual([
+        [10, 0],
+        [2, 2],
+      ]);
     });
 
-    await admin.mutate('updateStockLocation', 'UpdateStockLocationInput', { id: north.id, name: 'Oslo' }, 'id');
+    await admin.mutate(
+      'updateStockLocation',
+      'UpdateStockLocationInput',
+      { id: north.id, name: 'Oslo' },
+      'id',
+    );
     await rig.settled();
-    expect((await ok(api.get('/v1/locations'))).data).toContainEqual(expect.objectContaining({ code: 'north-depot', name: 'Oslo' }));
+    expect((await ok(api.get('/v1/locations'))).data).toContainEqual(
+      expect.objectContaining({ code: 'north-depot', name: 'Oslo' }),
+    );
     await assign('StockLocations', 'stockLocationIds', '1');
-    await admin.mutate('deleteStockLocation', 'DeleteStockLocationInput', { id: north.id, transferToLocationId: '1' }, 'result');
+    await admin.mutate(
+      'deleteStockLocation',
+      'DeleteStockLocationInput',
+      { id: north.id, transferToLocationId: '1' },
+      'result',
+    );
     await rig.agreeOn(ski, { onHand: 12, committed: 2 });
     expect(await source()).toEqual(['main']);
   });
@@ -401,7 +490,9 @@ describe('while Stockhold is down', () => {
     await rig.admin.setStock(soap, 20);
     await done(rig.admin.fulfill(order, [1]));
     const towel = await rig.admin.variant('TOWEL', 6);
-    expect((await (await rig.shopper().fill([towel, 1])).go('ArrangingPayment')).transitionError).toMatch(/cannot be checked/);
+    expect((await (await rig.shopper().fill([towel, 1])).go('ArrangingPayment')).transitionError).toMatch(
+      /cannot be checked/,
+    );
     expect(await rig.admin.status()).toMatchObject({ outage: expect.any(String), problems: [] });
 
     await rig.startStockhold();
@@ -412,7 +503,10 @@ describe('while Stockhold is down', () => {
 
   test('money that has been taken places the order, which is then confirmed or refunded', async () => {
     const comb = await rig.variant('COMB', 2);
-    const [lucky, unlucky] = [await rig.shopper().startPaying([comb, 1]), await rig.shopper().startPaying([comb, 1])];
+    const [lucky, unlucky] = [
+      await rig.shopper().startPaying([comb, 1]),
+      await rig.shopper().startPaying([comb, 1]),
+    ];
     rig.network.isCut = true;
     for (const { order } of [lucky, unlucky]) await rig.webhook(order);
     expect((await rig.admin.order(unlucky.order)).state).toBe('PaymentSettled');
@@ -422,7 +516,10 @@ describe('while Stockhold is down', () => {
 
     await rig.agreeOn(comb, { onHand: 2, committed: 2 });
     expect([rig.card(lucky.order), rig.card(unlucky.order)]).toEqual([['charged'], ['charged', 'refunded']]);
-    expect(await rig.admin.order(unlucky.order)).toMatchObject({ state: 'Cancelled', notes: [expect.stringMatching(/no longer enough stock of COMB/)] });
+    expect(await rig.admin.order(unlucky.order)).toMatchObject({
+      state: 'Cancelled',
+      notes: [expect.stringMatching(/no longer enough stock of COMB/)],
+    });
   });
 
   test('the reconciler mends what the outbox and the feed have both missed', async () => {
@@ -431,7 +528,9 @@ describe('while Stockhold is down', () => {
     await rig.agreeOn(rope, { onHand: 5, committed: 2 });
     await rig.shopDb.query('UPDATE order_line SET quantity = 1 WHERE id = $1', [order.lines[0].id]);
     await rig.shopDb.query(`UPDATE product_variant SET sku = 'CORD' WHERE id = $1`, [rope.id]);
-    await rig.shopDb.query('UPDATE stock_level SET "stockOnHand" = 77 WHERE "productVariantId" = $1', [rope.id]);
+    await rig.shopDb.query('UPDATE stock_level SET "stockOnHand" = 77 WHERE "productVariantId" = $1', [
+      rope.id,
+    ]);
     await rig.admin.send('mutation { reconcileStockhold }');
     await rig.agreeOn({ ...rope, sku: 'CORD' }, { onHand: 5, committed: 1 });
   });

@@ -171,8 +171,11 @@ export function joinBatch(
     const detail = `Serial number ${quoted(lot.code)} of ${quoted(sku)} is recorded in batch ${quoted(lot.batch)}, not ${quoted(code)}.`;
     return new Refusal('lot_mismatch', detail, { sku, lot: lot.code, batch: lot.batch });
   }
-  if (lot.balances.length > 0) changeLot(books, stock, lot, { batch: code });
-  else books.journal.update(lot, statusesAfter(books, stock, lot, { batch: code }));
+  const after = statusesAfter(books, stock, lot, { batch: code });
+  // A receipt of thousands into a withdrawn batch is not told of one by one.
+  if (after.status !== lot.status && lot.balances.some((it) => it.onHand > 0))
+    changeLot(books, stock, lot, { batch: code });
+  else books.journal.update(lot, after);
   return null;
 }
 

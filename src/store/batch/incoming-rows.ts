@@ -2,7 +2,7 @@
 
 import type { DueGroup, Reply } from '../../inventory/reader.js';
 import type { Incoming, IncomingLine, IncomingStatus, LotStatus } from '../../inventory/records.js';
-import { IS_WAITING, isLive, PAID, skuOf } from '../predicates.js';
+import { skuOf } from '../predicates.js';
 import type { Stock } from '../../inventory/stock.js';
 import type { Directory } from './directory.js';
 import { instantIn } from './ids.js';
@@ -48,7 +48,7 @@ const header = (id: string, columns: string): string =>
 
 const linesWhere = (condition: string): string => `
   SELECT json_build_array(${header('n.incoming_id', HEADER)}, json_agg(${LINE}))
-  FROM stockhold.incoming_lines n WHERE ${condition} GROUP BY n.incoming_id`;
+  FROM (SELECT n.ctid, n.* FROM stockhold.incoming_lines n WHERE ${condition} OFFSET 0) n GROUP BY n.incoming_id`;
 
 /** As `incoming_lines_due` has it. */
 const IS_DUE = 'n.item_id + 0 = u.item AND n.due > 0';
@@ -80,8 +80,8 @@ export function wholeIn(rows: WholeRow[], _ask: object, { incoming }: Hydrating)
 type DueRow = [toId: number, expectedOn: number, presell: boolean, state: LotState, units: number];
 export const DUE = `
   SELECT json_build_array(h.to_id, ${dayOf('h.expected_on')}, h.presell, state, sum(due))
-  FROM (SELECT n.incoming_id, ${LOT_STATE} AS state, sum(n.due) AS due FROM stockhold.incoming_lines n
-        WHERE ${IS_DUE} GROUP BY 1, 2) sums, LATERAL ${header('sums.incoming_id', '*')} h
+  FROM (SELECT n.incoming_id, ${LOT_STATE} AS state, sum(n.due) AS due FROM (
+          SELECT * FROM stockhold.incoming_lines n WHERE ${IS_DUE} OFFSET 0) n GROUP BY 1, 2) sums, LATERAL ${header('sums.incoming_id', '*')} h
   GROUP BY h.to_id, h.expected_on, h.presell, state`;
 
 export const dueGroupsIn = (
@@ -96,14 +96,6 @@ export const dueGroupsIn = (
     presell,
     units,
   }));
-
-type QueueRow = [id: string, paid: boolean, units: number];
-export const queue = (now: string): string => `
-  SELECT json_build_array(a.reservation_id, a.open_until = ${PAID}, coalesce(a.shortfall, 0) + coalesce(a.backordered, 0))
-  FROM stockhold.allocations a WHERE a.item_id + 0 = u.item AND ${IS_WAITING} AND (${isLive(now)}) IS TRUE`;
-
-export const queueIn = (found: QueueRow[]): Reply<'queue'> =>
-  found.map(([id, paid, units]) => ({ id, paid, units }));
 
 /** Turns rows into records in the books, each once however often it is read. */
 export class IncomingHydrator {

@@ -2,7 +2,7 @@ import { type Ask, idsIn, type ReadKind, type Reply } from '../../inventory/read
 import { WHOLE_SHELF } from '../../inventory/stock.js';
 import type { Query } from '../../platform/database/statement.js';
 import type { Transaction } from '../../platform/database/transaction.js';
-import { IS_PHYSICAL, isSellable, skuOf, unusableLots } from '../predicates.js';
+import { IS_PHYSICAL, IS_WAITING, isLive, isSellable, PAID, skuOf, unusableLots } from '../predicates.js';
 import { encode, type Scalar } from './arrays.js';
 import { CLAIM_READS } from './claim-reads.js';
 import type { Hydrator } from './hydrator.js';
@@ -112,7 +112,17 @@ export const READS: { [K in ReadKind]: Read<K> } = {
   ...CLAIM_READS,
   ...SERIAL_BATCH_READS,
 
-  queue: read<'queue'>({ sku: 'item' }, incoming.queue(NOW), incoming.queueIn),
+  missingAround: read<'missingAround'>(
+    { sku: 'item', ids: 'text' },
+    `SELECT json_build_object('paid', paid, 'gap', gap, 'units', sum(units)) FROM (
+       SELECT a.open_until = ${PAID} AS paid, width_bucket(a.reservation_id, ids) AS gap,
+              coalesce(a.shortfall, 0) + coalesce(a.backordered, 0) AS units, ids, a.reservation_id
+       FROM (SELECT u.ids::uuid[] AS ids OFFSET 0) named, stockhold.allocations a
+       WHERE a.item_id + 0 = u.item AND ${IS_WAITING} AND (${isLive(NOW)}) IS TRUE) waiting
+     WHERE reservation_id IS DISTINCT FROM ids[gap] GROUP BY paid, gap`,
+    (found: Reply<'missingAround'>) => found,
+  ),
+
   incoming: read<'incoming'>({ id: 'text' }, incoming.WHOLE, incoming.wholeIn),
   due: read<'due'>({ sku: 'item' }, incoming.DUE, incoming.dueGroupsIn),
   dueLines: read<'dueLines'>({ sku: 'item' }, incoming.DUE_LINES, incoming.linesIn),

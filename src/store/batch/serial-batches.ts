@@ -11,6 +11,8 @@ const stockedIn = (item: string, batch: string): string => `stockhold.lots l, LA
   SELECT b.ctid, b.* FROM stockhold.balances b WHERE b.item_id = l.item_id AND b.lot_number = l.number OFFSET 0) b
   WHERE ${isInBatch(item, batch)} AND b.on_hand > 0`;
 
+const UNMERGED = 'count(*) FILTER (WHERE NOT merged)';
+
 export const SERIAL_BATCH_READS = {
   serialBatches: read<'serialBatches'>(
     { sku: 'item', lookAlikeKey: 'text' },
@@ -29,8 +31,8 @@ export const SERIAL_BATCH_READS = {
     `SELECT json_build_array(counts, ARRAY(
        SELECT ${LOT_BALANCE} FROM ${stockedIn('u.item', 'u.batch')} AND counts."onHand" <= u.limit))
      FROM (SELECT count(*) AS "onHand", count(*) FILTER (WHERE b.held + b.committed > 0) AS allocated,
-             (SELECT count(*) FROM stockhold.lots l WHERE ${isInBatch('u.item', 'u.batch')} AND NOT merged) AS serials,
-             (SELECT count(*) FROM stockhold.lots WHERE item_id = u.item AND batch IS NULL AND NOT merged) AS "withoutBatch"
+             (SELECT ${UNMERGED} FROM stockhold.lots l WHERE ${isInBatch('u.item', 'u.batch')}) AS serials,
+             (SELECT ${UNMERGED} FROM stockhold.lots WHERE item_id = u.item AND batch IS NULL) AS "withoutBatch"
            FROM ${stockedIn('u.item', 'u.batch')}) counts`,
     ([found]: [SerialCounts, BalanceRow[]][], _ask, hydrator) => {
       const [counts, rows] = found!;

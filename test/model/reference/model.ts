@@ -5,6 +5,7 @@ import { renameItem, renameLot } from './names.js';
 import { cartAvailability, readStock, skuAvailability } from './reading.js';
 import { freeOverdue, settle } from './settling.js';
 import { fulfill } from './shipping.js';
+import { editBatch } from './batches.js';
 import { returnGoods, unfulfill } from './taking-back.js';
 import { sell } from './till.js';
 import { viewOf } from './view.js';
@@ -54,6 +55,7 @@ const WRITES = {
   transfer,
   editLot,
   putLot,
+  editBatch,
   putItem,
   review,
 };

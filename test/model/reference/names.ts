@@ -1,6 +1,7 @@
+import { stricter } from './batches.js';
 import { reviewPresaleOf } from './presale.js';
 import { rehouse, settle } from './settling.js';
-import { addLot, editLot, lotView, requireUsable, settingsOf } from './warehouse.js';
+import { addLot, editLot, joinBatch, lotView, requireUsable, settingsOf } from './warehouse.js';
 import { carry, emit, findLot, refuse, shelfAt, takeOf, type World } from './world.js';
 
 export function renameItem(w: World, { sku, to }) {
@@ -13,6 +14,7 @@ export function renameItem(w: World, { sku, to }) {
   const parts = w.orders.flatMap((order) => order.parts);
   for (const it of [
     ...w.lots,
+    ...w.batches,
     ...w.shelves,
     ...lines,
     ...recipes,
@@ -24,8 +26,6 @@ export function renameItem(w: World, { sku, to }) {
   emit(w, 'item.changed', { sku: to });
   return { sku: to, ...settingsOf(w.items[to]) };
 }
-
-const STRICTNESS = ['active', 'quarantined', 'recalled'];
 
 function mergeInto(w: World, lot, target) {
   const { sku } = lot;
@@ -43,25 +43,26 @@ function mergeInto(w: World, lot, target) {
 
 export function renameLot(w: World, { sku, lot: code, to, merge }) {
   const lot = findLot(w, sku, code) ?? refuse('not_found');
-  const { status, note, expiresOn } = lot;
+  const { status, own, note, expiresOn } = lot;
   const target = findLot(w, sku, to);
   requireUsable(to);
   if (target) {
     const areTwo =
       w.items[sku].tracking === 'serial' && [lot, target].every((it) => lotView(w, it).onHand > 0);
     if (target === lot || !merge || areTwo || target.expiresOn !== expiresOn) refuse('lot_mismatch');
+    joinBatch(w, sku, target, lot.batch);
     mergeInto(w, lot, target);
   }
   for (const it of w.lots) if (it.sku === sku && it.code === code) it.code = to;
   for (const line of w.incoming.flatMap((it) => it.lines))
     if (line.sku === sku && line.lot === code) line.lot = to;
-  if (target && STRICTNESS.indexOf(status) > STRICTNESS.indexOf(target.status))
-    editLot(w, { sku, lot: to, edit: { status, note } });
+  if (target && stricter(own, target.own) !== target.own)
+    editLot(w, { sku, lot: to, edit: { status: own, note } });
   settle(w, sku);
   reviewPresaleOf(w, target ?? lot);
   if (status !== 'active') {
     addLot(w, sku, code, expiresOn);
-    Object.assign(w.lots.at(-1), { status, note });
+    Object.assign(w.lots.at(-1), { status, own: status, note });
   }
   emit(w, 'lot.changed', { sku, lot: to });
   return lotView(w, target ?? lot);

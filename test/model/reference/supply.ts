@@ -84,10 +84,10 @@ export function refuseShortAt(
   { sku, location, lot, ...figures },
   inTheWay = ['held', 'committed'],
 ): never {
-  const rows = tally(w, sku).filter((row) => shelves.includes(row.shelf));
+  const seen = shelvesOf(w, sku).filter((shelf) => sees(w, w.sender, shelf.location));
+  const rows = tally(w, sku).filter((row) => shelves.includes(row.shelf) && seen.includes(row.shelf));
   const causes = { ...NO_CAUSES };
   for (const counter of inTheWay) causes[counter] = total(rows, (row) => row[counter]);
-  const seen = shelvesOf(w, sku).filter((shelf) => sees(w, w.sender, shelf.location));
   causes.elsewhere = onHandOf(seen.filter((shelf) => !shelves.includes(shelf)));
   const place = { sku, ...(location && { location }), ...(lot && { lot }) };
   refuse('insufficient_stock', { shortages: [{ ...place, ...figures, unavailable: causes }] });

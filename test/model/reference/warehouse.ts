@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { batchOf, statusOf } from './batches.js';
 import { unitsDue } from './due.js';
 import { reviewPresaleOf } from './presale.js';
 import { noteExpiry, rehouse, settle, settleAll } from './settling.js';
@@ -41,13 +41,22 @@ export function requireUsable(code) {
 
 export function addLot(w: World, sku, code, expiresOn) {
   requireUsable(code);
-  w.lots.push({ sku, code, expiresOn, status: 'active', note: null, notice: null, receipt: w.lots.length });
+  w.lots.push({
+    sku,
+    code,
+    expiresOn,
+    status: 'active',
+    own: 'active',
+    note: null,
+    notice: null,
+    receipt: w.lots.length,
+  });
 }
 
 /** People and spreadsheets overlook letter case, leading zeros and what cannot be seen. */
 const asRead = (code: string) => code.toUpperCase().replaceAll('\u200b', '').replace(/^0+/, '');
 
-export function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
+export function lotReceived(w: World, { sku, lot: code, batch, expiresOn, delta }) {
   if (!isTracked(w, sku) && expiresOn) refuse('lot_mismatch');
   if (isTracked(w, sku) && code && !(delta < 0) && !findLot(w, sku, code)) {
     const meant = w.lots.find((lot) => lot.sku === sku && asRead(lot.code) === asRead(code));
@@ -57,7 +66,17 @@ export function lotReceived(w: World, { sku, lot: code, expiresOn, delta }) {
   }
   const lot = lotNamed(w, sku, code);
   if (lot && expiresOn !== undefined && expiresOn !== lot.expiresOn) refuse('lot_mismatch');
+  joinBatch(w, sku, lot, batch);
   return lot;
+}
+
+export function joinBatch(w: World, sku, lot, batch) {
+  if (!batch || lot?.batch === batch) return;
+  batchOf(w, sku, batch);
+  if (lot.batch) refuse('lot_mismatch');
+  lot.batch = batch;
+  if (lotView(w, lot).onHand > 0) editLot(w, { sku, lot: lot.code, edit: {} });
+  else lot.status = statusOf(w, lot);
 }
 
 function adjustLine(w: World, line) {
@@ -161,12 +180,13 @@ function noteLot(w: World, lot) {
 
 export function editLot(w: World, { sku, lot: code, edit, scope = 'admin' }) {
   const lot = findLot(w, sku, code) ?? refuse('not_found');
-  const { status, expiresOn, note } = lot;
-  if (status === 'recalled' && (edit.status ?? status) !== status) {
+  const { status, own, expiresOn, note } = lot;
+  if (own === 'recalled' && (edit.status ?? own) !== own) {
     if (scope !== 'admin') refuse('forbidden');
     if (!edit.note) refuse('invalid_request');
   }
-  Object.assign(lot, edit, { note: edit.note || note });
+  Object.assign(lot, edit, { note: edit.note || note, own: edit.status ?? own });
+  lot.status = statusOf(w, lot);
   if (lot.expiresOn !== expiresOn) lot.notice = null;
   if (lot.status !== status || lot.expiresOn !== expiresOn) {
     const withdrawn = lot.status !== status && lot.status !== 'active';
@@ -222,7 +242,7 @@ export const settingsOf = ({ level: _level, ...settings }: any) => settings;
 export function putItem(w: World, { sku, edit }) {
   const before = w.items[sku] ?? NEW_ITEM;
   const item = (w.items[sku] = { ...before, ...edit });
-  item.components = item.components?.length ? addUp(item.components) : null;
+  if (edit.components) item.components = edit.components.length > 0 ? addUp(edit.components) : null;
   const inUse =
     shelvesOf(w, sku).some((shelf) => shelf.onHand > 0) ||
     partsOf(w, sku).some(toShip) ||
@@ -238,7 +258,7 @@ export function putItem(w: World, { sku, edit }) {
     if (isPart) refuse('invalid_request');
   }
   settle(w, sku);
-  if (before !== NEW_ITEM && !isDeepStrictEqual(settingsOf(before), settingsOf(item)))
+  if (before !== NEW_ITEM && JSON.stringify(settingsOf(before)) !== JSON.stringify(settingsOf(item)))
     emit(w, 'item.changed', { sku });
   return settingsOf(item);
 }

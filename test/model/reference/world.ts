@@ -17,6 +17,7 @@ export const newWorld = (now: number) => ({
   items: {} as Record<string, any>,
   /** In order of first receipt. */
   lots: [] as any[],
+  batches: [] as any[],
   /** One lot of one item at one location. */
   shelves: [] as any[],
   /** Oldest first. An order has a part for each stocked item of each line, and a part has takes from shelves. */

@@ -24,10 +24,13 @@ export const settings = (d: Dice, percent: number) => ({
   }),
 });
 
+const BATCHES = ['B1', 'B2', 'B3'];
+
 export function receipt(d: Dice, w: World, sku = d.sku(STOCKED)) {
   const { tracking } = w.items[sku];
   const line = { sku, location: anyPlace(d), delta: tracking === 'serial' ? 1 : d.int(1, 9) };
   if (tracking === 'none') return line;
+  if (d.chance(tracking === 'serial' ? 65 : 2)) Object.assign(line, { batch: d.of(BATCHES) });
   if (d.chance(6)) return { ...line, lot: mistyped(d, anyLot(d, w, sku) ?? 'L1'), expiresOn: anyDate(d, w) };
   if (tracking === 'lot' && d.chance(30)) return { ...line, lot: anyLot(d, w, sku) };
   return { ...line, lot: newLot(d), expiresOn: anyDate(d, w) };
@@ -40,7 +43,8 @@ export function anyShelf(d: Dice, w: World) {
     onHand: 0,
   };
   const slip = d.of([{ lot: 'typo' }, { lot: undefined }, { sku: anySku(d) }, { expiresOn: anyDate(d, w) }]);
-  return { onHand, line: { sku, location, lot: lot?.code, ...d.maybe(6, slip) } };
+  const batch = d.maybe(w.items[sku].tracking === 'serial' ? 30 : 0, { batch: d.of(BATCHES) });
+  return { onHand, line: { sku, location, lot: lot?.code, ...batch, ...d.maybe(6, slip) } };
 }
 
 function correction(d: Dice, w: World) {
@@ -167,7 +171,14 @@ export const STOCK_STEPS: Steps = {
   ],
 };
 
-/** These have a batch to themselves. */
+// Each of the two below is a round by itself, as the engine decides them alone.
+
+export function batchEdit(d: Dice, w: World) {
+  const { edit, ...editor } = lotEdit(d, w);
+  const sku = d.chance(92) ? d.named('serial') : anySku(d);
+  return { do: 'editBatch', sku, batch: d.of(BATCHES), edit: { status: 'active', ...edit }, ...editor };
+}
+
 export function rename(d: Dice, w: World) {
   const sku = d.sku([...STOCKED, ...KITS]);
   if (d.chance(25)) return { do: 'renameItem', sku, to: d.chance(90) ? renamed(sku) : d.sku(STOCKED) };

@@ -54,7 +54,11 @@ async function webhook(request, response) {
 
 async function main() {
   app = await vendure.bootstrap({
-    apiOptions: { hostname: '127.0.0.1', port: Number(PORT), middleware: [{ route: 'webhook', handler: webhook }] },
+    apiOptions: {
+      hostname: '127.0.0.1',
+      port: Number(PORT),
+      middleware: [{ route: 'webhook', handler: webhook }],
+    },
     authOptions: { tokenMethod: 'bearer' },
     dbConnectionOptions: { type: 'postgres', url: DATABASE_URL, synchronize: Boolean(SCHEMA) },
     orderOptions: { process: [vendure.defaultOrderProcess, mishap] },
