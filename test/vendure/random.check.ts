@@ -59,6 +59,13 @@ async function leftToShip({ id, code }) {
   };
 }
 
+async function historyOf(order) {
+  const links = await rig.shopDb.query('SELECT * FROM stockhold_order WHERE code = $1', [order.code]);
+  const movements = (await ok(rig.api.get(`/v1/movements?reference=${order.code}`))).data.reverse();
+  const ledger = movements.map((it) => `${it.client} ${it.kind} ${it.sku} ${it.delta}`);
+  return JSON.stringify([await rig.admin.order(order), await rig.reservation(order), links, ledger]);
+}
+
 test(`after random shopping, admin edits and kills of either side, the two systems agree (seed ${SEED})`, async () => {
   for (const sku of ['A', 'B', 'C', 'D']) variants.push(await rig.variant(sku, 25));
   let isOver = false;
@@ -79,18 +86,23 @@ test(`after random shopping, admin edits and kills of either side, the two syste
   }
   isOver = true;
   await Promise.all(people);
+  // A fulfilment of units that Stockhold does not have waits for them.
+  await rig.settled();
+  for (const variant of variants) await rig.api.receive({ sku: (await rig.admin.read(variant)).sku, delta: 500 });
 
   await eventually(async () => {
     expect(await rig.settled()).toEqual([]);
     for (const order of orders) {
       const { vendure, stockhold } = await leftToShip(order);
-      expect({ [order.code]: stockhold }).toEqual({ [order.code]: vendure });
+      await Promise.try(() => expect(stockhold).toEqual(vendure)).catch(async (error) => {
+        throw new Error(`${error.message}\n${await historyOf(order)}`);
+      });
     }
     for (const variant of variants) {
       const { onHand, held, committed } = await rig.api.stock((await rig.admin.read(variant)).sku);
       expect(await rig.admin.level(variant)).toEqual([onHand, held + committed]);
     }
-  }, 30_000);
+  }, 15_000);
   const { data: shipped } = await ok(rig.api.get('/v1/movements?kind=fulfilled'));
   expect(shipped.length).toBeGreaterThan(0);
   expect(await rig.api.audit()).toMatchObject({ ok: true });

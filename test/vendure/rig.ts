@@ -118,8 +118,6 @@ export class Rig {
   }
 
   async stop() {
-    if (process.env.VENDURE_LOG)
-      writeFileSync(process.env.VENDURE_LOG, this.processes.map((it) => it.output).join('\n'), { flag: 'a' });
     await Promise.all([...this.processes.map((it) => it.stop()), this.stockhold?.stop('SIGKILL')]);
     this.network.stop();
   }

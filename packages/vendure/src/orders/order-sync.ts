@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { RequestContext } from '@vendure/core';
+import { ChannelService, type RequestContext } from '@vendure/core';
 import { type Reservation, RefusedError, unwrap } from '../../../client/src/index.js';
 import { Locations } from '../catalogue/locations.js';
 import { Refunds } from '../checkout/refunds.js';
@@ -32,6 +32,7 @@ export class OrderSync {
     private readonly fulfillments: Fulfillments,
     private readonly refunds: Refunds,
     private readonly notes: Notes,
+    private readonly channels: ChannelService,
   ) {}
 
   /** Takes the tasks of one order. Gives false if a request has the order just now. */
@@ -53,7 +54,8 @@ export class OrderSync {
     if (!(await tryLock(db, `order ${code}`))) return 'busy';
     const order = await readOrder(db, code);
     if (!order) return this.forget(code);
-    const ctx = transaction.copy(order.channel);
+    // With its zones, which Vendure needs whenever it loads an order.
+    const ctx = transaction.copy(await this.channels.getChannelFromToken(order.channel.token));
     const link = await orderLinkOf(db, code);
     const before = JSON.stringify(link);
     const outcome = await this.step(ctx, order, link, news).then(
