@@ -45,7 +45,8 @@ export async function findLots(database: EntityManager, filters: LotFilters): Pr
     numbers.item && `l.item_id = ${numbers.item}`,
     lot && `l.code = ${parameters.add(lot, 'text')}`,
     batch && `l.batch = ${parameters.add(batch, 'text')}`,
-    q && `strpos(l.look_alike_key, ${parameters.add(lookAlikeKey(q), 'text')}) > 0`,
+    q &&
+      `(strpos(l.look_alike_key, ${parameters.add(lookAlikeKey(q), 'text')}) > 0 OR upper(l.batch) = upper(${parameters.add(q, 'text')} COLLATE "C"))`,
     shortDated && `(l.item_id, l.number) IN (${SHORT_DATED_LOTS})`,
     status && `l.status = ${parameters.add(status, 'text')}`,
     expiresBefore && `l.expires_on < ${parameters.add(expiresBefore, 'date')}`,

@@ -19,6 +19,7 @@ const ALLOWED: Record<string, string[]> = {
   'read warehouse admin': [
     'GET /metrics',
     'GET /v1/items/{sku}/lots/{lot}/trace',
+    'GET /v1/items/{sku}/batches/{batch}',
     'GET /v1/items/{sku}/batches/{batch}/trace',
     'GET /v1/lots',
     'GET /v1/movements',

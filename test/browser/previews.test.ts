@@ -1,4 +1,5 @@
 import { ok } from '../support/api.js';
+import { eventually } from '../support/service.js';
 import {
   button,
   dialog,
@@ -11,6 +12,7 @@ import {
   startConsole,
   submit,
 } from './browser.js';
+import { scan } from './mishaps.js';
 
 const { api, open } = await startConsole();
 const agree = (form) => form.getByLabel('Go ahead').check();
@@ -106,4 +108,28 @@ test('a preview that gets no answer does not hold up a recall', async () => {
   await shows(form.getByRole('alert'), 'could not say which orders');
   await submit(form, 'Recall the lot');
   expect(await api.stock('DROPS')).toMatchObject({ available: 0 });
+});
+
+test('a scanned pack keeps its batch, whose recall shows its orders first and warns at the next scan', async () => {
+  await api.item('PEN-3ML', { tracking: 'serial', gtin: '9506000134352' });
+  const pack = (serial: string) => `01095060001343521731033110B7\x1d21${serial}`;
+  const receiving = await open('/receive');
+  await scan(receiving, pack('S1'));
+  await button(receiving, 'Receive 1 unit').click();
+  await eventually(async () => expect((await api.stock('PEN-3ML')).onHand).toBe(1));
+  await api.receive({ sku: 'PEN-3ML', lot: 'S0', expiresOn: '2040-01', delta: 1 });
+  const order = await api.paid({ 'PEN-3ML': 1 }, { reference: 'diabetic' });
+
+  const page = await open('/lots?lot=b7');
+  await page.getByRole('link', { name: 'Batch B7' }).click();
+  const form = await dialog(page, 'Change status');
+  await button(form, 'Save').click();
+  await showsRows(form, ['diabetic']);
+  await agree(form);
+  await submit(form, 'Save');
+  await shows(page.getByRole('main'), '1 serial number with no batch on record');
+  expect(await allocationsOf(order)).toMatchObject([{ lot: 'S0' }]);
+
+  await scan(receiving, pack('S2'));
+  await shows(receiving.getByRole('main'), 'This lot is recalled.');
 });

@@ -63,6 +63,7 @@ test('every write is replayed over HTTP, and every read answers as HTTP does', a
   await both('renameItem', 'PRD-0001', { to: 'GAUZE' });
   await both('putItem', 'PACK', { tracking: 'serial' });
   await both('editBatch', 'PACK', 'B1', { status: 'recalled' });
+  await both('getBatch', 'PACK', 'B1');
   await both('traceBatch', 'PACK', 'B1', {});
   const due = { expectedOn: '2099-01-01', lines: [{ sku: 'GAUZE', quantity: 5 }] };
   const delivery = await both('addIncoming', due);

@@ -86,6 +86,8 @@ test(`after random shopping, admin edits and kills of either side, the two syste
   }
   isOver = true;
   await Promise.all(people);
+  // What ships in Stockhold during an edit is fulfilled in Vendure once the edit ends.
+  for (const order of orders) if ((await rig.admin.order(order)).state === 'Modifying') await rig.admin.endEdit(order);
   // A fulfilment of units that Stockhold does not have waits for them.
   await rig.settled();
   for (const variant of variants) await rig.api.receive({ sku: (await rig.admin.read(variant)).sku, delta: 500 });

@@ -11,6 +11,7 @@ const STOCK_MEANINGS = {
   location: 'Location',
   bin: 'Bin',
   lot: 'Lot or serial number',
+  batch: 'Batch of a serial number',
   expires_on: 'Expiry date',
   status: 'Lot status',
   on_hand: 'Quantity',

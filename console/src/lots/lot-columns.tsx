@@ -1,11 +1,24 @@
+import { Text } from '@mantine/core';
 import type { Schemas } from '../api/api';
-import { LotLink, NamedItemLink } from '../ui/links';
+import { BatchLink, LotLink, NamedItemLink } from '../ui/links';
 import type { Column } from '../ui/rows';
 import { Expiry } from '../ui/status';
 import { LotStatus } from './lot-status';
 
 export const LOT_COLUMNS: Column<Schemas['ListedLot']>[] = [
-  { label: 'Lot', cell: (row) => <LotLink sku={row.sku} lot={row.lot} row /> },
+  {
+    label: 'Lot',
+    cell: (row) => (
+      <>
+        <LotLink sku={row.sku} lot={row.lot} row />
+        {row.batch && (
+          <Text size="xs">
+            <BatchLink {...row} />
+          </Text>
+        )}
+      </>
+    ),
+  },
   {
     label: 'Item',
     phone: 'wide',

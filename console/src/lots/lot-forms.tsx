@@ -10,7 +10,7 @@ import { Rows } from '../ui/rows';
 import { registerForms } from '../work/dialog';
 import { useDraft, useDraftForm } from '../work/draft';
 import { hasExpired } from './lot-status';
-import { TRACE_COLUMNS } from './trace-columns';
+import { TRACE_COLUMNS } from './trace';
 
 type Lot = Schemas['ListedLot'];
 
@@ -35,9 +35,11 @@ function StatusForm({
 }) {
   const [note, setNote] = useDraft('note', '');
   return (
-    <PreviewedForm
+    <PreviewedForm<Schemas['EditedLot']>
       submit={WORDS[to].submit}
-      done={`Lot ${lot.lot} ${WORDS[to].done}`}
+      done={({ status }) =>
+        status === to ? `Lot ${lot.lot} ${WORDS[to].done}` : `Lot ${lot.lot} stays ${status}, as its batch is`
+      }
       effect={[lot.sku, lot.lot, to]}
       upFront
       danger={to !== 'active'}
@@ -125,16 +127,20 @@ export function RestoreForm({ lot }: { lot: Lot }) {
 }
 
 export function LotForm({ lot }: { lot: Lot }) {
-  const form = useDraftForm({ expiresOn: lot.expiresOn ?? '', note: lot.note ?? '' });
-  const edit = changesTo(lot, {
-    expiresOn: orNull(form.values.expiresOn),
-    note: orNull(form.values.note),
-  });
+  const form = useDraftForm({ expiresOn: lot.expiresOn ?? '', note: lot.note ?? '', batch: lot.batch ?? '' });
+  const edit = changesTo(
+    { ...lot, batch: lot.batch ?? null },
+    {
+      batch: orNull(form.values.batch),
+      expiresOn: orNull(form.values.expiresOn),
+      note: orNull(form.values.note),
+    },
+  );
   return (
     <PreviewedForm
       submit="Save"
       run={(options) => api.editLot(lot.sku, lot.lot, edit, options)}
-      effect={edit.expiresOn ?? null}
+      effect={[edit.expiresOn, edit.batch]}
       done={`Lot ${lot.lot} saved`}
     >
       <DateInput
@@ -143,6 +149,7 @@ export function LotForm({ lot }: { lot: Lot }) {
         data-autofocus
         {...form.getInputProps('expiresOn')}
       />
+      {lot.batch && <TextInput label="Batch" {...form.getInputProps('batch')} />}
       <TextInput label="Note" {...form.getInputProps('note')} />
     </PreviewedForm>
   );

@@ -3,20 +3,17 @@ import { useQuery } from '@tanstack/react-query';
 import { api, LIVE_MS, type Schemas, unwrap } from '../api/api';
 import { useName } from '../api/lookups';
 import { useCan } from '../api/session';
-import { useList } from '../api/use-list';
 import { Movements } from '../ledger/movements';
-import { Download } from '../ui/buttons';
 import { Dialog } from '../work/dialog';
 import { useFilter } from '../ui/filters';
 import { number } from '../ui/format';
-import { itemPath, pathTo, To } from '../ui/links';
+import { BatchLink, itemPath, pathTo, To } from '../ui/links';
 import { Card, Figures, Page, Pending, Problem } from '../ui/page';
-import { Rows } from '../ui/rows';
 import { timeToExpiry } from '../ui/status';
 import { LotForm, RestoreForm, WithdrawForm } from './lot-forms';
 import { LotStatus } from './lot-status';
 import { RenameLotForm } from './naming-forms';
-import { TRACE_COLUMNS } from './trace-columns';
+import { Trace } from './trace';
 
 const BACK: [string, string] = ['Lots', '/lots'];
 
@@ -56,32 +53,6 @@ function Actions({ lot }: { lot: Schemas['ListedLot'] }) {
   );
 }
 
-function Trace({ sku, lot }: { sku: string; lot: string }) {
-  const list = useList(
-    'trace',
-    ({ cursor, limit }, options) => api.traceLot(sku, lot, { cursor, limit }, options),
-    { sku, lot },
-    { limit: 10 },
-  );
-  return (
-    <Card
-      title="Orders that hold or received it"
-      aside={
-        <Download size="xs" name={`trace ${sku} ${lot}.csv`} read={() => api.exportTrace({ sku, lot })}>
-          Download the trace
-        </Download>
-      }
-    >
-      <Rows
-        {...list}
-        keyOf={(order) => order.reservationId}
-        columns={TRACE_COLUMNS}
-        empty={['No orders', 'No order holds or has received this lot.']}
-      />
-    </Card>
-  );
-}
-
 export default function LotPage() {
   const can = useCan();
   const [[sku = ''], [code = '']] = [useFilter('sku'), useFilter('lot')];
@@ -98,7 +69,13 @@ export default function LotPage() {
       title={title}
       back={BACK}
       badges={<LotStatus of={lot} />}
-      about={<To to={itemPath(sku)}>{name ? `${name} (${sku})` : sku}</To>}
+      about={
+        <>
+          <To to={itemPath(sku)}>{name ? `${name} (${sku})` : sku}</To>
+          {lot.batch && ' · '}
+          <BatchLink {...lot} />
+        </>
+      }
       actions={can.warehouse && <Actions lot={lot} />}
     >
       <Problem error={error} />
@@ -124,7 +101,7 @@ export default function LotPage() {
           { label: 'Committed', value: number(lot.committed), hint: 'For paid orders' },
         ]}
       />
-      <Trace sku={sku} lot={code} />
+      <Trace of={{ sku, lot: code }} />
       <Card title="History">
         <Movements filters={{ sku, lot: code }} within="item" />
       </Card>

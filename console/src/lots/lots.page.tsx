@@ -6,6 +6,7 @@ import { Filters, Search, useFilter, Views } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { NO_EXACT_MATCH, Rows } from '../ui/rows';
 import { Dialog } from '../work/dialog';
+import { BatchForm } from './batch-form';
 import { LOT_COLUMNS } from './lot-columns';
 import { NewLotForm } from './naming-forms';
 
@@ -33,9 +34,14 @@ export default function LotsPage() {
       about="Earliest expiry first. Search to find a lot that has sold out."
       actions={
         useCan().warehouse && (
-          <Dialog label="New lot" variant="default">
-            <NewLotForm />
-          </Dialog>
+          <>
+            <Dialog label="Withdraw a batch" variant="default" wide>
+              <BatchForm />
+            </Dialog>
+            <Dialog label="New lot" variant="default">
+              <NewLotForm />
+            </Dialog>
+          </>
         )
       }
     >

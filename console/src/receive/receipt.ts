@@ -8,6 +8,8 @@ import { daysUntil } from '../ui/status';
 export interface Line extends Pick<Pack, 'sku' | 'tracking'> {
   id: string;
   lot: string;
+  /** As scanned with a serial number. */
+  batch?: string | undefined;
   expiresOn: string;
   undated: boolean;
   quantity: string;
@@ -28,17 +30,19 @@ export function warningOf({ lot, expiresOn, shelfLife, withdrawn }: Line, today:
     : undefined;
 }
 
-function lineOf({ sku, tracking, lot, expiresOn, item, known }: Pack): Line {
+function lineOf({ sku, tracking, lot, batch, expiresOn, item, known, status: scanned }: Pack): Line {
+  const status = scanned ?? known?.status ?? 'active';
   return {
     id: newIdempotencyKey(),
     sku,
     tracking,
     lot: lot ?? '',
+    batch: batch ?? undefined,
     expiresOn: expiresOn ?? '',
     undated: !expiresOn && (tracking === 'serial' || known !== undefined),
     quantity: '0',
     shelfLife: item.minShelfLifeDays,
-    ...(known && known.status !== 'active' && { withdrawn: { lot: known.lot, status: known.status } }),
+    ...(lot && status !== 'active' && { withdrawn: { lot, status } }),
   };
 }
 
@@ -72,9 +76,9 @@ export function withPack(lines: Line[], pack: Pack, today: string, inTransit = f
 }
 
 export const receiptOf = (lines: Line[], location: string) =>
-  lines.toReversed().map(({ sku, tracking, lot, expiresOn, undated, quantity }) => ({
+  lines.toReversed().map(({ sku, tracking, lot, batch, expiresOn, undated, quantity }) => ({
     sku,
     location,
     delta: Number(quantity),
-    ...(tracking !== 'none' && { lot, expiresOn: undated ? null : expiresOn || undefined }),
+    ...(tracking !== 'none' && { lot, batch, expiresOn: undated ? null : expiresOn || undefined }),
   }));

@@ -2,7 +2,7 @@ import { api, type CallOptions, queries, RefusedError, type Schemas, unwrap } fr
 
 type Scanned = Pick<
   Schemas['Scan'],
-  'sku' | 'name' | 'tracking' | 'lot' | 'batch' | 'expiresOn' | 'quantity'
+  'sku' | 'name' | 'tracking' | 'lot' | 'batch' | 'expiresOn' | 'quantity' | 'status'
 >;
 
 /** A scanned pack. `known` is its lot, if that is on record. */
@@ -51,7 +51,7 @@ export const identify = async (code: Code, among: string[], options: CallOptions
 export async function listedPack(line: { sku: string; lot?: string; quantity: number }): Promise<Pack> {
   const { sku, lot = null, quantity } = line;
   const { name, tracking } = await itemOf(sku);
-  return packOf({ sku, name, tracking, lot, batch: null, expiresOn: null, quantity });
+  return packOf({ sku, name, tracking, lot, batch: null, expiresOn: null, quantity, status: null });
 }
 
 async function packOf(scan: Scanned): Promise<Pack> {

@@ -7,7 +7,7 @@ import { LOT_COLUMNS } from '../lots/lot-columns';
 import { RESERVATION_COLUMNS, withoutHash } from '../reservations/reservation-columns';
 import { useFilter } from '../ui/filters';
 import { number } from '../ui/format';
-import { ItemLink, LotLink, pathTo, To } from '../ui/links';
+import { BatchLink, ItemLink, LotLink, pathTo, To } from '../ui/links';
 import { Card, Facts, Loading, Page } from '../ui/page';
 import { type Column, Empty, Rows } from '../ui/rows';
 
@@ -68,6 +68,7 @@ function Results({ q }: { q: string }) {
             of={[
               ['Item', <ItemLink sku={pack.sku} name={pack.name} />],
               ['Lot or serial', pack.lot && <LotLink sku={pack.sku} lot={pack.lot} />],
+              ['Batch', pack.batch && <BatchLink {...pack} />],
               ['Expires', pack.expiresOn],
               ['Units in the pack', pack.quantity > 1 && number(pack.quantity)],
             ]}

@@ -30,7 +30,10 @@ const crashed = (
 
 const lazily = (page: Section['page']) => async () => ({ Component: (await page()).default });
 
-const SEARCH = { path: '/search', page: () => import('../search/search.page') };
+const UNLISTED = [
+  { path: '/search', page: () => import('../search/search.page') },
+  { path: '/batches', page: () => import('../lots/batch.page') },
+];
 
 const routeOf = ({ path, needs, page, detail }: Omit<Section, 'label' | 'icon' | 'group'>): RouteObject => ({
   path,
@@ -55,7 +58,7 @@ export const router = createBrowserRouter([
       {
         HydrateFallback: () => <div aria-busy />,
         children: [
-          ...[...SECTIONS, SEARCH].map(routeOf),
+          ...[...SECTIONS, ...UNLISTED].map(routeOf),
           ...ALIASES,
           // An admin gets the queue board from the service, and never comes here.
           { path: '/queues', element: <Guard needs="admin" /> },

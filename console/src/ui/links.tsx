@@ -11,6 +11,7 @@ export function pathTo(path: string, query: Record<string, string | undefined>):
 }
 export const itemPath = (sku: string): string => pathTo('/items/view', { sku });
 export const lotPath = (sku: string, lot: string): string => pathTo('/lots/view', { sku, lot });
+export const batchPath = (sku: string, batch: string): string => pathTo('/batches', { sku, batch });
 
 /** `row` makes the whole table row lead there. */
 export function To({ to, row, children }: { to: string; row?: boolean; children: ReactNode }) {
@@ -67,6 +68,9 @@ export const LotLink = ({ sku, lot, row }: { sku: string; lot: string | null; ro
       {lot}
     </To>
   );
+
+export const BatchLink = ({ sku, batch }: { sku: string; batch?: string | null | undefined }) =>
+  batch && <To to={batchPath(sku, batch)}>Batch {batch}</To>;
 
 /** The end of an id is its random part. */
 export const titleOf = (id: string, reference?: string | null): string => reference ?? `#${id.slice(-8)}`;

@@ -481,7 +481,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Read a batch of serial numbers
+         * @description Scopes: read, warehouse, admin.
+         */
+        get: operations["getBatch"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3644,7 +3648,7 @@ export interface operations {
                 inStock?: boolean;
                 /** @description In stock, and within 30 days of being too old to sell by its item's shelf life, or past that. */
                 shortDated?: boolean;
-                /** @description Part of a lot code, in any letter case. */
+                /** @description Part of a lot code, or a whole batch, in any letter case. */
                 q?: string;
             };
             header?: never;
@@ -3872,6 +3876,40 @@ export interface operations {
                         data: components["schemas"]["Trace"][];
                         nextCursor: string | null;
                     };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBatch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example MUG */
+                sku: string;
+                /** @example B1 */
+                batch: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
                 };
             };
             /** @description A problem */
@@ -6078,6 +6116,8 @@ export interface Methods {
     renameLot: (sku: string, lot: string, body: components['schemas']['LotRename'], options?: CallOptions) => Promise<Result<components['schemas']['EditedLot']>>;
     /** Every order that holds or has received the lot. Scopes: read, warehouse, admin. */
     traceLot: (sku: string, lot: string, query?: operations['traceLot']['parameters']['query'], options?: CallOptions) => Listing<operations['traceLot']['responses'][200]['content']['application/json']>;
+    /** Read a batch of serial numbers. Scopes: read, warehouse, admin. */
+    getBatch: (sku: string, batch: string, options?: CallOptions) => Promise<Result<components['schemas']['Batch']>>;
     /** Quarantine, recall or reinstate a batch of serial numbers. Scopes: warehouse, admin. */
     editBatch: (sku: string, batch: string, body: components['schemas']['BatchEdit'], options?: CallOptions) => Promise<Result<components['schemas']['Batch']>>;
     /** Every order that holds or has received a serial number of the batch. Scopes: read, warehouse, admin. */
@@ -6215,6 +6255,7 @@ export const ROUTES: Record<keyof Methods, Route> = {
     editLot: {"method":"patch","path":"/v1/items/{sku}/lots/{lot}","takes":["sku","lot","body"]},
     renameLot: {"method":"post","path":"/v1/items/{sku}/lots/{lot}/rename","takes":["sku","lot","body"]},
     traceLot: {"method":"get","path":"/v1/items/{sku}/lots/{lot}/trace","takes":["sku","lot","query"],"gives":"page"},
+    getBatch: {"method":"get","path":"/v1/items/{sku}/batches/{batch}","takes":["sku","batch"]},
     editBatch: {"method":"patch","path":"/v1/items/{sku}/batches/{batch}","takes":["sku","batch","body"]},
     traceBatch: {"method":"get","path":"/v1/items/{sku}/batches/{batch}/trace","takes":["sku","batch","query"],"gives":"page"},
     addIncoming: {"method":"post","path":"/v1/incoming","takes":["body"]},

@@ -92,6 +92,18 @@ export class LotsController {
     return this.lots.trace(params, query);
   }
 
+  @Get('items/:sku/batches/:batch')
+  @Route({
+    id: 'getBatch',
+    summary: 'Read a batch of serial numbers',
+    scopes: ['read'],
+    params: BatchParams,
+    returns: BatchDto,
+  })
+  readBatch(@Param() params: BatchParams, @CurrentCaller() caller: Caller) {
+    return this.lots.readBatch(params, caller);
+  }
+
   @Patch('items/:sku/batches/:batch')
   @Route({
     id: 'editBatch',

@@ -64,7 +64,7 @@ export class LotsQuery extends PageQuery {
   @About("In stock, and within 30 days of being too old to sell by its item's shelf life, or past that.")
   shortDated?: boolean;
 
-  @Optional() @Name() @About('Part of a lot code, in any letter case.') q?: string;
+  @Optional() @Name() @About('Part of a lot code, or a whole batch, in any letter case.') q?: string;
 }
 
 class LotFacts extends Counters implements LotView {

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Engine } from '../../engine/engine.js';
-import { editBatch, LOADED_SERIALS } from '../../inventory/commands/edit-batch.js';
+import { editBatch, LOADED_SERIALS, noSuchBatch, readBatch } from '../../inventory/commands/edit-batch.js';
 import { editLot, noSuchLot, putLot } from '../../inventory/commands/edit-lot.js';
 import { renameLot } from '../../inventory/commands/rename-lot.js';
 import { previewedIf } from '../../inventory/preview.js';
 import { dateOf, dayOf } from '../../dates.js';
-import { quoted, Refusal } from '../../refusal.js';
+import { Refusal } from '../../refusal.js';
 import { Reports } from '../../platform/database/reports.js';
 import { findLots } from '../../store/lots.js';
 import { trace, type Traced } from '../../store/traces.js';
@@ -25,9 +25,7 @@ import type {
 } from './lots.dto.js';
 
 export const notFound = (traced: Traced): Refusal =>
-  'lot' in traced
-    ? noSuchLot(traced.sku, traced.lot)
-    : new Refusal('not_found', `There is no batch ${quoted(traced.batch)} of ${quoted(traced.sku)}.`);
+  'lot' in traced ? noSuchLot(traced.sku, traced.lot) : noSuchBatch(traced.sku, traced.batch);
 
 @Injectable()
 export class LotsService {
@@ -50,6 +48,10 @@ export class LotsService {
       previewedIf(caller.dryRun, renameLot(sku, lot, request, caller.leaseToken)),
       caller,
     );
+  }
+
+  readBatch({ sku, batch }: BatchParams, caller: Caller) {
+    return this.engine.run(readBatch(sku, batch), caller);
   }
 
   async editBatch({ sku, batch }: BatchParams, edit: BatchEditDto, caller: Caller) {

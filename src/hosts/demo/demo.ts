@@ -3,7 +3,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { type Client, createClient, type Schemas, unwrap } from '../../../packages/client/src/index.js';
 import { Database } from '../../platform/database/database.js';
 import { makeUpPast } from './past.js';
-import { stageIncidents, stockPharmacy } from './pharmacy.js';
+import { stageIncidents, stageTrade, stockPharmacy } from './pharmacy.js';
 import { Traffic } from './traffic.js';
 
 /** Fills the service with a pharmacy, says how to reach it, and keeps it busy until `stop`. */
@@ -20,6 +20,7 @@ export async function runDemo(
   const traffic = new Traffic(shop, await clientFor({ client: 'warehouse', scope: 'warehouse' }));
   await stockPharmacy(admin);
   await stageIncidents(admin, shop);
+  await stageTrade(admin, shop);
   await makeUpPast(app.get(Database));
   await traffic.open();
 

@@ -1,7 +1,7 @@
 import { isGtin } from '../../features/stock/gtin.js';
 import { type Client, type Schemas, unwrap } from '../../../packages/client/src/index.js';
 
-type Receipt = Pick<Schemas['AdjustmentLine'], 'location' | 'lot' | 'expiresOn' | 'delta'>;
+type Receipt = Pick<Schemas['AdjustmentLine'], 'location' | 'lot' | 'batch' | 'expiresOn' | 'delta'>;
 
 type Product = Schemas['ItemEdit'] & { stock?: Receipt[] };
 
@@ -15,7 +15,12 @@ const lot = (code: string, days: number, delta: number, location = 'main'): Rece
 });
 
 const serials = (prefix: string, count: number): Receipt[] =>
-  Array.from({ length: count }, (_, at) => ({ lot: `${prefix}${1001 + at}`, expiresOn: null, delta: 1 }));
+  Array.from({ length: count }, (_, at) => ({
+    lot: `${prefix}${1001 + at}`,
+    batch: `M${1 + (at >> 3)}`,
+    expiresOn: null,
+    delta: 1,
+  }));
 
 /** GS1 keeps the prefix 952 for demonstrations. */
 function gtinOf(number: number): string {
@@ -73,7 +78,12 @@ const PRODUCTS: Record<string, Product> = {
     stock: [lot('GL773', 120, 6)],
   },
   'PLASTER-40': { name: 'Fabric plasters, 40', stock: [{ delta: 420 }, { delta: 200, location: 'north' }] },
-  'GAUZE-10': { name: 'Sterile gauze swabs, 10', stock: [{ delta: 380 }] },
+  'GAUZE-10': {
+    name: 'Sterile gauze swabs, 10',
+    stock: [{ delta: 380 }],
+    barcodes: [{ gtin: gtinOf(101), quantity: 12 }],
+  },
+  'SUN-50': { name: 'Sun cream SPF 50', status: 'paused', stock: [{ delta: 30 }] },
   'SALINE-20': { name: 'Saline pods 20 ml, 10', tracking: 'lot', stock: [lot('SL640', 330, 300)] },
   'MASK-50': { name: 'Surgical masks, 50', backorderLimit: 40 },
   'BP-MONITOR': { name: 'Upper-arm blood pressure monitor', tracking: 'serial', stock: serials('BP', 24) },
@@ -119,6 +129,34 @@ export async function stageIncidents(admin: Client, shop: Client): Promise<void>
   const spoiled = [{ sku: 'INS-GLAR', lot: 'GL773', delta: -3 }];
   await unwrap(admin.adjustStock({ reason: 'damaged', note: 'Left out of the fridge', lines: spoiled }));
   await unwrap(admin.editLot('OMEP-20', 'OM401', { status: 'quarantined', note: 'Damp cartons' }));
+}
+
+/** Leaves a presold delivery, a transfer on its way, a shop's shelf with a till sale, an amended order and a recalled batch. */
+export async function stageTrade(admin: Client, shop: Client): Promise<void> {
+  const due = [
+    { sku: 'MASK-50', quantity: 200 },
+    { sku: 'SALB-100', quantity: 60 },
+  ];
+  await unwrap(admin.addIncoming({ reference: 'PO-2041', expectedOn: inDays(6), presell: true, lines: due }));
+  const plasters = (quantity: number) => [{ sku: 'PLASTER-40', quantity }];
+  await unwrap(
+    admin.addIncoming({
+      reference: 'TR-17',
+      from: 'main',
+      to: 'north',
+      expectedOn: inDays(1),
+      lines: plasters(40),
+    }),
+  );
+
+  await unwrap(admin.putLocation('high-street', { name: 'High Street shop', onlyWhenNamed: true }));
+  await unwrap(admin.transferStock({ from: 'main', to: 'high-street', lines: plasters(20) }));
+  await unwrap(admin.putClient('high-street-till', { locations: ['high-street'] }));
+  await unwrap(admin.sell({ location: 'high-street', reference: 'receipt-1', lines: plasters(2) }));
+
+  const { id } = await unwrap(shop.reserve({ reference: 'order-905', paid: true, lines: plasters(1) }));
+  await unwrap(shop.amend(id, { lines: [...plasters(2), { sku: 'GAUZE-10', quantity: 1 }] }));
+  await unwrap(admin.editBatch('BP-MONITOR', 'M3', { status: 'recalled', note: 'The cuff may leak' }));
 }
 
 /** Tops up what is running out, so that the demo can run for days. */

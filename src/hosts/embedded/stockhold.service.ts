@@ -139,6 +139,9 @@ export class StockholdService {
     { params: LotParams, body: LotRenameDto, previews: true },
     ({ params, body, caller }) => this.lots.rename(params, body, caller),
   );
+  readonly getBatch = this.method('getBatch', { params: BatchParams }, ({ params, caller }) =>
+    this.lots.readBatch(params, caller),
+  );
   readonly editBatch = this.method(
     'editBatch',
     { params: BatchParams, body: BatchEditDto, previews: true },

@@ -1,12 +1,13 @@
 import { LIMITS } from '../../limits.js';
-import { Refusal } from '../../refusal.js';
+import { quoted, Refusal } from '../../refusal.js';
 import { move } from '../balances.js';
 import type { Books } from '../books.js';
 import type { Command } from '../command.js';
 import { refuseLeased } from '../lease.js';
 import { reviewPresaleOf } from '../presale.js';
+import type { SerialCounts } from '../reader.js';
 import { type Lot, type LotStatus, type SerialBatch, stricter } from '../records.js';
-import { batchFor, ownStatusOf } from '../serial-batches.js';
+import { batchFor, findBatch, ownStatusOf } from '../serial-batches.js';
 import { settle } from '../shortfall.js';
 import type { Stock } from '../stock.js';
 import { type Editor, refuseUndoingRecall } from './edit-lot.js';
@@ -29,6 +30,38 @@ export interface BatchView extends Pick<SerialBatch, 'sku' | 'status' | 'note'> 
 /** A batch with more serial numbers on hand is not loaded: the store changes them, and steps move their orders. */
 export const LOADED_SERIALS = LIMITS.lines;
 
+const viewOf = (
+  { sku, code, status, note }: SerialBatch,
+  { serials, onHand, withoutBatch }: SerialCounts,
+): BatchView => ({
+  sku,
+  batch: code,
+  status,
+  note,
+  serials,
+  onHand,
+  serialsWithoutBatch: withoutBatch,
+});
+
+export const noSuchBatch = (sku: string, code: string): Refusal =>
+  new Refusal('not_found', `There is no batch ${quoted(code)} of ${quoted(sku)}.`);
+
+export function readBatch(sku: string, code: string): Command<BatchView> {
+  return {
+    lane: 'read',
+    lines: [{ sku }],
+    isolated: true,
+    weight: LOADED_SERIALS,
+    decide(books) {
+      const stock = books.findStock(sku);
+      const batch = stock && findBatch(books, stock, code);
+      return batch
+        ? viewOf(batch, books.reader.get('serials', { sku, batch: code, limit: 0 }))
+        : noSuchBatch(sku, code);
+    },
+  };
+}
+
 /** An unknown batch is made, so that a recall notice can come before the goods. */
 export function editBatch(sku: string, code: string, edit: BatchEdit, editor: Editor): Command<BatchView> {
   return {
@@ -47,10 +80,10 @@ export function editBatch(sku: string, code: string, edit: BatchEdit, editor: Ed
       if (refusal) return refusal;
 
       const counts = books.reader.get('serials', { sku, batch: code, limit: LOADED_SERIALS });
-      const { serials, onHand, allocated, withoutBatch: serialsWithoutBatch } = counts;
+      const { onHand, allocated } = counts;
       const reason = edit.note?.trim() ? edit.note : null;
       books.journal.update(batch, { status, note: reason ?? batch.note });
-      const view = { sku, batch: code, status, note: batch.note, serials, onHand, serialsWithoutBatch };
+      const view = viewOf(batch, counts);
       if (status === before) return view;
 
       books.emit(status === 'active' ? 'batch.changed' : `batch.${status}`, view);
