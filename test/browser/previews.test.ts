@@ -114,6 +114,7 @@ test('a scanned pack keeps its batch, whose recall shows its orders first and wa
   await api.item('PEN-3ML', { tracking: 'serial', gtin: '9506000134352' });
   const pack = (serial: string) => `01095060001343521731033110B7\x1d21${serial}`;
   const receiving = await open('/receive');
+  await field(receiving, 'Barcode, SKU or name').waitFor();
   await scan(receiving, pack('S1'));
   await button(receiving, 'Receive 1 unit').click();
   await eventually(async () => expect((await api.stock('PEN-3ML')).onHand).toBe(1));

@@ -204,15 +204,6 @@ export class Admin extends Session {
     return this.mutate('modifyOrder', 'ModifyOrderInput', input, ORDER);
   }
 
-  /** Takes whatever the edit has added to the price. */
-  async endEdit(order: any) {
-    if (!(await this.go(order, 'ArrangingAdditionalPayment')).errorCode) {
-      const payment = { orderId: order.id, method: 'card', metadata: {} };
-      await done(this.mutate('addManualPaymentToOrder', 'ManualPaymentInput', payment, ERROR));
-    }
-    await done(this.go(order, 'PaymentSettled'));
-  }
-
   status = () => this.send('{ stockholdStatus { outage waiting problems { task kind subject message } } }');
 }
 

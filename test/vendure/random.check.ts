@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '../faults/random.js';
 import { ok } from '../support/api.js';
 import { eventually } from '../support/service.js';
-import type { Variant } from './apis.js';
+import { done, type Variant } from './apis.js';
 import { Rig } from './rig.js';
 
 const SEED = Number(process.env.FAULT_SEED ?? 1);
@@ -67,7 +67,8 @@ async function historyOf(order) {
 }
 
 test(`after random shopping, admin edits and kills of either side, the two systems agree (seed ${SEED})`, async () => {
-  for (const sku of ['A', 'B', 'C', 'D']) variants.push(await rig.variant(sku, 25));
+  // Free, so that an edit needs no further payment.
+  for (const sku of ['A', 'B', 'C', 'D']) variants.push(await rig.variant(sku, 25, { price: 0 }));
   let isOver = false;
   const keepDoing = async (act: (dice: Random) => Promise<unknown>, seed: number) => {
     // Many acts are refused, or meet a process that has just been killed.
@@ -87,10 +88,13 @@ test(`after random shopping, admin edits and kills of either side, the two syste
   isOver = true;
   await Promise.all(people);
   // What ships in Stockhold during an edit is fulfilled in Vendure once the edit ends.
-  for (const order of orders) if ((await rig.admin.order(order)).state === 'Modifying') await rig.admin.endEdit(order);
+  for (const order of orders)
+    if ((await rig.admin.order(order)).state === 'Modifying')
+      await done(rig.admin.go(order, 'PaymentSettled'));
   // A fulfilment of units that Stockhold does not have waits for them.
   await rig.settled();
-  for (const variant of variants) await rig.api.receive({ sku: (await rig.admin.read(variant)).sku, delta: 500 });
+  for (const variant of variants)
+    await rig.api.receive({ sku: (await rig.admin.read(variant)).sku, delta: 500 });
 
   await eventually(async () => {
     expect(await rig.settled()).toEqual([]);
