@@ -41,7 +41,8 @@ async function buy(dueAt: number): Promise<void> {
 // A storefront keeps its connections open, and opens more when all are in use.
 await Promise.all(idle.map((connection) => connection.get('/healthz')));
 parentPort!.once('message', () => (state.stopped = true)).postMessage('started');
-for (let dueAt = performance.now(); !state.stopped; await sleep(1)) {
+for (let dueAt = performance.now(); !state.stopped;) {
+  await sleep(1);
   for (; dueAt <= performance.now(); dueAt += 1000 / shoppers.rate) {
     const buying = buy(dueAt).finally(() => pending.delete(buying));
     pending.add(buying);

@@ -133,7 +133,10 @@ export class Variants {
   private async tell(wanted: Wanted, link: ItemLink): Promise<void> {
     const db = this.database.manager;
     const { variantId, name, threshold, deleted, tracked } = wanted;
-    if (!tracked) return void (await db.update(ItemLink, { variantId }, { tracked }));
+    if (!tracked) {
+      await db.update(ItemLink, { variantId }, { tracked });
+      return;
+    }
     const { told, sku } = link;
     const edit: Schemas['ItemEdit'] = {};
     if (name && name !== told?.name) edit.name = name;

@@ -25,7 +25,11 @@ export async function readWanted(
   db: EntityManager,
   which: { ids?: ID[]; skus?: string[] } = {},
 ): Promise<Wanted[]> {
-  const [settings] = await db.find(GlobalSettings, { order: { createdAt: 'ASC' }, take: 1 });
+  // Vendure marks these two as replaced by the channel's, but its own stock check still goes by them.
+  const [settings]: { outOfStockThreshold: number; trackInventory: boolean }[] = await db.find(
+    GlobalSettings,
+    { order: { createdAt: 'ASC' }, take: 1 },
+  );
   const query = db
     .createQueryBuilder(ProductVariant, 'variant')
     .leftJoin('variant.translations', 'text')

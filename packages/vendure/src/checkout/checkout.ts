@@ -151,7 +151,7 @@ export class Checkout {
   private async lock(db: EntityManager, order: Order): Promise<Links> {
     await lockOrder(db, order.code);
     const ids = order.lines.map((line) => String(line.productVariantId));
-    for (const deadline = Date.now() + OPENING_WAIT_MS; ; await sleep(50)) {
+    for (const deadline = Date.now() + OPENING_WAIT_MS; ;) {
       const links = new Map([...(await itemLinksOf(db, ids))].filter(([, link]) => link.tracked));
       const others = ids.filter((id) => !links.has(id));
       if (links.values().every((link) => link.levels)) {
@@ -162,6 +162,7 @@ export class Checkout {
           return links;
       }
       if (Date.now() > deadline || this.stockhold.outage !== null) return undefined;
+      await sleep(50);
     }
   }
 }

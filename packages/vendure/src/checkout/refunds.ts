@@ -48,9 +48,6 @@ export class Refunds {
               paymentId,
               amount: unrefunded(payment),
               reason,
-              lines: [],
-              shipping: 0,
-              adjustment: 0,
             });
       const failure = isGraphQlErrorResult(result)
         ? result.message
