@@ -35,7 +35,7 @@ beforeAll(async () => {
   ({ commands } = clients.history);
   await eventually(() => {
     const kinds = commands.filter(({ answers }) => answers.some(succeeded)).map(({ kind }) => kind);
-    expect(new Set(kinds).size).toBe(8);
+    expect(new Set(kinds).size).toBe(14);
   });
   await clients.stop();
   await eventually(async () => {

@@ -34,12 +34,24 @@ const EVENT_OF: Record<Kind, string> = {
   reserve: 'reservation.held',
   change: 'reservation.changed',
   confirm: 'reservation.confirmed',
+  amend: 'reservation.amended',
   ship: 'reservation.fulfilled',
+  unship: 'reservation.unfulfilled',
+  sell: 'reservation.fulfilled',
   return: 'reservation.returned',
   release: 'reservation.released',
   adjust: 'stock.adjusted',
   recall: 'lot.recalled',
+  send: 'incoming.created',
+  receive: 'incoming.received',
+  cancel: 'incoming.cancelled',
 };
+
+const TRANSIT = '(transit)';
+
+/** A transfer or a sale tells of the stock that it moved or found, beside its own event. */
+const isSideEffect = ({ type, data }) =>
+  type === 'stock.adjusted' && (data.reason === 'found' || data.lines.some((it) => it.location === TRANSIT));
 
 /** How far the machine's own clock may be corrected during a run. */
 const CLOCK_STEP_MS = 5_000;
@@ -64,7 +76,8 @@ function* exactlyOnce(acknowledged: Acknowledged[], { events }: State) {
   const types = Object.values(EVENT_OF);
   const surplus = new Map<string, number>();
   for (const { type, data } of events) {
-    if (types.includes(type)) add(surplus, `${type} ${data.id ?? data.lot}`, 1);
+    if (types.includes(type) && !isSideEffect({ type, data }))
+      add(surplus, `${type} ${data.id ?? data.lot}`, 1);
   }
   for (const { kind, result } of acknowledged)
     add(surplus, `${EVENT_OF[kind]} ${result.id ?? result.lot}`, -1);
@@ -108,11 +121,12 @@ function* deadlines(acknowledged: Acknowledged[], { events }: State) {
   }
 }
 
-/** Counts the shelves from the requests alone, and what is promised from the reservations alone. */
-function* stock(acknowledged: Acknowledged[], { stocks, reservations }: State) {
+/** Counts the shelves from the requests and what sales found, and what is promised from the reservations alone. */
+function* stock(acknowledged: Acknowledged[], { stocks, reservations, movements }: State) {
   const [onHand, promised] = [new Map<string, number>(), new Map<string, number>()];
+  for (const it of movements) if (it.reason === 'found') add(onHand, it.sku, it.delta);
   for (const { kind, body } of acknowledged) {
-    const sign = { adjust: 1, return: 1, ship: -1 }[kind];
+    const sign = { adjust: 1, return: 1, unship: 1, ship: -1, sell: -1 }[kind];
     if (sign) for (const line of body.lines) add(onHand, line.sku, sign * (line.delta ?? line.quantity));
   }
   for (const { status, lines } of reservations) {
@@ -127,13 +141,22 @@ function* stock(acknowledged: Acknowledged[], { stocks, reservations }: State) {
   }
 }
 
+/** Each transfer is of two units, of which one is received. */
+function* transit(acknowledged: Acknowledged[], { stocks }: State) {
+  const units = { send: 2, receive: -1, cancel: -1 };
+  const expected = acknowledged.reduce((sum, { kind }) => sum + (units[kind] ?? 0), 0);
+  const found = stocks[0].lots.find((it) => it.location === TRANSIT)?.onHand ?? 0;
+  if (found !== expected) yield `in transit: ${found}, not ${expected}`;
+}
+
 /** Replays the ledger: at no moment was a unit promised that was not there, or promised or shipped after its recall. */
 function* ledger({ movements }: State) {
   const free = new Map<string, number>();
   const recalled = new Set<string>();
   for (const { id, kind, sku, lot, location, delta, heldDelta, committedDelta } of movements) {
     const balance = `${sku} ${lot} ${location}`;
-    const promises = heldDelta + committedDelta > 0;
+    // A shipment that is undone comes back to its order, and leaves it in the same step if it cannot ship.
+    const promises = heldDelta + committedDelta > 0 && kind !== 'unfulfilled';
     add(free, balance, delta - heldDelta - committedDelta);
     if (promises && free.get(balance) < 0) yield `oversold: ${balance} in movement ${id}`;
     if ((promises || kind === 'fulfilled') && recalled.has(lot))
@@ -160,6 +183,7 @@ export function violations(commands: Command[], feed: any[], state: State): stri
     ...reservations(acknowledged, state),
     ...deadlines(acknowledged, state),
     ...stock(acknowledged, state),
+    ...transit(acknowledged, state),
     ...ledger(state),
     ...feedIsComplete(feed, state),
     ...state.audit.problems.map((problem) => `audit: ${JSON.stringify(problem)}`),

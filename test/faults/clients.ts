@@ -39,17 +39,24 @@ async function shop(random: Random, send: Send) {
 
   if (random.percent(40)) await step('change', 'lines', { lines: cart(3) }, 'PUT');
   if (random.percent(80)) await step('confirm', 'confirm');
+  if (order.status === 'confirmed' && random.percent(30)) {
+    const lines = order.lines.map(({ sku, quantity }) => ({ sku, quantity: quantity + 1 }));
+    await step('amend', 'amend', { lines });
+  }
   while (order.status === 'confirmed' && random.percent(60)) {
     const lines = oneUnit((it) => it.fulfilled < it.quantity);
     if (lines.length > 0) await step('ship', 'fulfill', { lines });
   }
   const lines = oneUnit((it) => it.returned < it.fulfilled);
-  if (lines.length > 0 && random.percent(40)) await step('return', 'returns', { lines });
+  if (lines.length > 0 && random.percent(55))
+    await (random.percent(30)
+      ? step('unship', 'unfulfill', { lines })
+      : step('return', 'returns', { lines }));
   const staysOpen = order.status === 'confirmed' && random.percent(5);
   if (order.status !== 'fulfilled' && !staysOpen) await step('release', 'release');
 }
 
-/** Keeps stock scarce, writes off units that may be promised, and recalls some of the lots. */
+/** Keeps stock scarce, writes off units that may be promised, sells at a till, sends transfers and recalls some of the lots. */
 async function keepStore(random: Random, send: Send, lot: string) {
   const adjust = (reason: string, sku: string, delta: number) => {
     const line = { sku, delta, ...(sku === TRACKED && { lot, expiresOn: null }) };
@@ -58,6 +65,14 @@ async function keepStore(random: Random, send: Send, lot: string) {
   for (const sku of SKUS) {
     const [{ onHand }] = (await adjust('received', sku, random.int(1, 5)))?.lines ?? [{ onHand: 0 }];
     if (onHand > 15 || random.percent(20)) await adjust('damaged', sku, -random.int(1, 1 + (onHand >> 1)));
+  }
+  const some = (quantity: number) => [{ sku: SKUS[0], quantity }];
+  await send('sell', '/v1/sales', { location: 'main', lines: some(1) });
+  const trip = { from: 'main', to: 'quarantine', expectedOn: '2099-01-01', lines: some(2) };
+  const transfer = await send('send', '/v1/incoming', trip);
+  if (transfer) {
+    await send('receive', `/v1/incoming/${transfer.id}/receive`, { lines: some(1) });
+    if (random.percent(80)) await send('cancel', `/v1/incoming/${transfer.id}/cancel`, {});
   }
   if (random.percent(40)) {
     await send('recall', `/v1/items/${TRACKED}/lots/${lot}`, { status: 'recalled' }, 'PATCH');

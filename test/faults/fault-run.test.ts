@@ -107,7 +107,7 @@ test(
 
     // A run in which these never happened would have shown nothing.
     const { kinds, refused, settledByKey } = tally();
-    expect(kinds.size).toBe(8);
+    expect(kinds.size).toBe(14);
     expect(refused).toBeGreaterThan(0);
     expect(settledByKey).toBeGreaterThan(0);
   },

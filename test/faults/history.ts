@@ -3,7 +3,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../../src/platform/time.js';
 import type { Api } from '../support/api.js';
 
-export type Kind = 'reserve' | 'change' | 'confirm' | 'ship' | 'return' | 'release' | 'adjust' | 'recall';
+export type Kind =
+  | 'reserve'
+  | 'change'
+  | 'confirm'
+  | 'amend'
+  | 'ship'
+  | 'unship'
+  | 'return'
+  | 'release'
+  | 'sell'
+  | 'adjust'
+  | 'recall'
+  | 'send'
+  | 'receive'
+  | 'cancel';
 
 export interface Request {
   kind: Kind;
