@@ -28,6 +28,8 @@ export const LIMITS = {
   expandedLines: 20_000,
   /** Orders that one request moves or covers before it answers. More follow in steps, so that no lock is held long. */
   ordersSettled: 1_000,
+  /** Units that are gone cannot wait for a step, so their orders all move in one transaction. */
+  ordersDisplaced: 10_000,
   availabilitySkus: 500,
   /** SKUs times locations, in one answer. */
   availabilityFigures: 10_000,

@@ -1,4 +1,6 @@
 import { LIMITS } from '../limits.js';
+import { Refusal } from '../refusal.js';
+import { describe, placeOf } from './balances.js';
 import type { Books } from './books.js';
 import { sum } from './claims.js';
 import { allocatedIn } from './groups.js';
@@ -17,7 +19,7 @@ export function readStranded({ reader }: Books, stock: Stock): boolean {
 }
 
 /** The claims on the balances, counted as far as `most` on each. */
-function claimsOn({ reader }: Books, balances: Balance[], most: number): number {
+export function claimsOn({ reader }: Books, balances: Balance[], most: number): number {
   let claims = 0;
   gather(balances, ({ sku, location, lot, row, allocations }) => {
     const ask = { sku, location: location.code, lot: lot?.number ?? 0, most };
@@ -31,6 +33,15 @@ function claimsOn({ reader }: Books, balances: Balance[], most: number): number 
 export const fitsInRoom = (books: Books, balances: Balance[]): boolean =>
   sum(balances, allocatedIn) <= books.room ||
   (balances.length <= books.room && claimsOn(books, balances, LIMITS.ordersSettled + 1) <= books.room);
+
+/** For a command that would take `units` off the balance. */
+export function refuseMassDisplacement(books: Books, balance: Balance, units: number): Refusal | null {
+  const most = LIMITS.ordersDisplaced;
+  const taken = allocatedIn(balance) - (balance.onHand - units);
+  if (taken <= most || claimsOn(books, [balance], most + 1) <= most) return null;
+  const detail = `This would take ${taken} units of ${describe(balance)} from more than ${most} orders. Take at most ${most} of them at a time, or first quarantine the lot or close the location.`;
+  return new Refusal('quantity_exceeded', detail, placeOf(balance));
+}
 
 /** How many orders later steps will move off the balances, if any. */
 export const remainingOn = (books: Books, balances: Balance[]): number | undefined =>

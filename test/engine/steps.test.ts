@@ -218,3 +218,26 @@ test('among many locations, a cart reads those that it needs', async () => {
   expect(await cart(9)).toEqual(['shop-150 1', 'shop-150 9', false]);
   expect((await api.stock('WIDER')).available).toBe(199 * 2 - 2);
 });
+
+test('units that are gone are taken from a bounded number of orders at a time', async () => {
+  const count = LIMITS.ordersDisplaced + 1;
+  await lots('CROWD', [
+    ['L1', null, count],
+    ['L2', null, 1, 'quarantine'],
+  ]);
+  for (let made = 0; made < count; made += 1_000) await orders('CROWD', Math.min(1_000, count - made));
+  const line = { sku: 'CROWD', lot: 'L1' };
+  const moving = { from: 'main', to: 'quarantine', moveOrders: true, lines: [{ ...line, quantity: count }] };
+  const most = await largestBatch(async () => {
+    for (const pending of [
+      api.adjust('counted', { ...line, setTo: 0, expected: null }),
+      api.post('/v1/stock/transfers', moving),
+      api.post('/v1/items/CROWD/lots/L1/rename', { to: 'L2', merge: true }),
+    ])
+      expect(await verdict(pending)).toBe('422 quantity_exceeded');
+  });
+  expect(most.claims).toBe(0);
+
+  await ok(api.adjust('lost', { ...line, delta: -2 }));
+  expect(await api.stock('CROWD')).toMatchObject({ shortfall: 2 });
+});

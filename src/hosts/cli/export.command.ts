@@ -2,9 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { ExportsService } from '../../features/exports/exports.service.js';
-import { StockExportQuery } from '../../features/exports/exports.dto.js';
+import { StockExportQuery, TraceQuery } from '../../features/exports/exports.dto.js';
 import { MovementFiltersDto, SummaryFiltersDto } from '../../features/stock/ledger.dto.js';
-import { LotParams } from '../../features/stock/lots.dto.js';
 import { Failure } from '../../platform/failure.js';
 import type { Dto } from '../../platform/validation/fields.js';
 import { validatorOf } from '../../platform/validation/validator.js';
@@ -67,8 +66,9 @@ export function registerExportCommand(program: Command): void {
   ofPeriod('summary', "each item's opening stock, changes and closing stock").action((options: Options) =>
     write('summary', SummaryFiltersDto, options),
   );
-  kind('trace <sku> <lot>', 'every order that holds or has received a lot').action(
-    (sku: string, lot: string, options: Options) =>
-      write('trace', LotParams, Object.assign({ sku, lot }, options)),
-  );
+  kind('trace <sku> [lot]', 'every order that holds or has received a lot')
+    .option('--batch <batch>', 'a batch of serial numbers, in place of a lot')
+    .action((sku: string, lot: string | undefined, options: Options) =>
+      write('trace', TraceQuery, Object.assign({ sku, lot }, options)),
+    );
 }

@@ -11,6 +11,7 @@ import { readBatches } from '../serial-batches.js';
 import { insufficientAt } from '../shortages.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
+import { refuseMassDisplacement } from '../stranded.js';
 import { joinBatch } from './edit-lot.js';
 
 export type Change =
@@ -133,8 +134,9 @@ export class Adjustment {
     }
     const delta = this.deltaOf(stock, balance, line, index);
     if (delta instanceof Refusal) return delta;
-    const overfill = delta > 0 ? refuseOverfill(stock, balance, delta) : null;
-    if (overfill) return overfill;
+    const refusal =
+      delta > 0 ? refuseOverfill(stock, balance, delta) : refuseMassDisplacement(books, balance, -delta);
+    if (refusal) return refusal;
 
     if ('setTo' in line) books.journal.update(balance, { countedAt: 'asOf' in line ? line.asOf : books.now });
     // A count that agrees leaves proof. An import is its own proof, or each would copy the catalogue to the ledger.

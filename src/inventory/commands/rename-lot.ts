@@ -1,3 +1,4 @@
+import { LIMITS } from '../../limits.js';
 import { quoted, Refusal } from '../../refusal.js';
 import { announceOrder } from '../announce.js';
 import { balanceFor, byLocation, move, refuseOverfill } from '../balances.js';
@@ -14,6 +15,7 @@ import { EVERYTHING, gather } from '../reader.js';
 import { type Balance, type Claim, type Lot, stricter } from '../records.js';
 import { ownStatusOf } from '../serial-batches.js';
 import type { Stock } from '../stock.js';
+import { claimsOn } from '../stranded.js';
 import { changeLot, joinBatch, lotView, type LotView, noSuchLot } from './edit-lot.js';
 import { settle } from '../shortfall.js';
 
@@ -86,6 +88,11 @@ function refuseMerge(stock: Stock, lot: Lot, target: Lot, merge?: boolean): Refu
 
 /** Moves the units, and the orders on them, where they stand. */
 function mergeInto(books: Books, stock: Stock, lot: Lot, target: Lot): Refusal | null {
+  const orders = claimsOn(books, lot.balances, LIMITS.ordersDisplaced + 1);
+  if (orders > LIMITS.ordersDisplaced) {
+    const detail = `Lot ${quoted(lot.code)} of ${quoted(stock.sku)} has more than ${LIMITS.ordersDisplaced} open orders. Merge it once fewer are left.`;
+    return new Refusal('quantity_exceeded', detail, { sku: stock.sku, lot: lot.code });
+  }
   lapse(books, stock, 'all');
   const claims = new Map<Balance, Claim[]>();
   gather(lot.balances, (it) =>

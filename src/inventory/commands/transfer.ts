@@ -11,6 +11,7 @@ import { relocate } from '../relocation.js';
 import { canKeep, freeOf, mayUse } from '../sellable.js';
 import { settleAll } from '../shortfall.js';
 import type { Stock } from '../stock.js';
+import { refuseMassDisplacement } from '../stranded.js';
 import type { AdjustedLine } from './adjust.js';
 
 export interface TransferRequest {
@@ -74,8 +75,10 @@ export function moveStock(
     const lot = namedLot(books, stock, code);
     if (lot instanceof Refusal) return lot;
     const [source, target] = [balanceFor(books, stock, from, lot), balanceFor(books, stock, to, lot)];
-    const short = refuseShort(books, stock, source, quantity, moveOrders);
-    if (short) return short;
+    const refusal =
+      refuseShort(books, stock, source, quantity, moveOrders) ??
+      refuseMassDisplacement(books, source, quantity);
+    if (refusal) return refusal;
     for (const [balance, delta] of [[source, -quantity] as const, [target, quantity] as const]) {
       const overfill = refuseOverfill(stock, balance, delta);
       if (overfill) return overfill;
