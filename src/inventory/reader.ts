@@ -137,7 +137,7 @@ export const EVERYTHING = 2 ** 40;
 
 function keyOf(kind: ReadKind, ask: object): string {
   let key: string = kind;
-  for (const [name, value] of Object.entries(ask)) if (name !== 'limit') key += `\n${String(value)}`;
+  for (const name in ask) if (name !== 'limit') key += `\n${String(ask[name as never])}`;
   return key;
 }
 

@@ -34,6 +34,10 @@ export const instant = (column: string): string =>
 export const lineOf = (columns: Columns): string =>
   `concat(${Object.values(columns).join(", ',', ")}, E'\\n')`;
 
+/** For a table that names sums over the ledger. The planner expects few of them, and would look up each name by itself. */
+export const joinInBulk = (database: EntityManager): Promise<unknown> =>
+  database.query('SET LOCAL enable_nestloop = off');
+
 /** About a millisecond of this process's time. */
 export const LINES_AT_ONCE = 2_000;
 

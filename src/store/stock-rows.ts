@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { MAIN_LOCATION } from '../inventory/records.js';
 import { ENGINE_APPLICATION } from '../platform/database/begin.js';
-import { instant, type Table, userText } from './csv.js';
+import { instant, joinInBulk, type Table, userText } from './csv.js';
 import { since, timeAt } from './ledger-spans.js';
 import { allOf } from './lists.js';
 
@@ -57,6 +57,8 @@ export async function pastStock(
   location: number | null,
 ): Promise<Table> {
   const here = location && `location_id = ${location}`;
+  const recent = await since(database, asOf);
+  await joinInBulk(database);
   return {
     columns: columnsWith(`'${new Date(asOf).toISOString()}'`),
     text: `
@@ -65,7 +67,7 @@ export async function pastStock(
       FROM (SELECT item_id, lot_number, location_id, sum(on_hand) AS on_hand FROM (
               SELECT item_id, lot_number, location_id, on_hand::float8 FROM stockhold.balances WHERE ${allOf(here)}
               UNION ALL SELECT item_id, lot_number, location_id, -on_hand FROM stockhold.movements m
-              WHERE ${allOf('on_hand IS NOT NULL', here, await since(database, asOf))}) entries
+              WHERE ${allOf('on_hand IS NOT NULL', here, recent)}) entries
             GROUP BY item_id, lot_number, location_id) b ${NAMES}
       GROUP BY i.sku, l.code, place.code HAVING sum(b.on_hand) <> 0 ORDER BY i.sku, l.code NULLS FIRST, place.code`,
     values: [],

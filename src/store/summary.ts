@@ -3,7 +3,7 @@
 
 import type { EntityManager } from 'typeorm';
 import { REASONS } from '../inventory/records.js';
-import { type Table, userText } from './csv.js';
+import { joinInBulk, type Table, userText } from './csv.js';
 import { isWithin, type Period, since } from './ledger-spans.js';
 import { allOf, type Named, numbersOf, readPage } from './lists.js';
 
@@ -62,6 +62,7 @@ export async function findSummary(
 
 export async function summaryTable(database: EntityManager, filters: SummaryFilters): Promise<Table> {
   const figures = await figuresOf(database, filters);
+  if (filters.sku === undefined) await joinInBulk(database);
   const plain = ['opening', ...CHANGES, 'closing'].map((name) => [name, name] as const);
   return {
     columns: { sku: userText('sku'), ...Object.fromEntries(plain) },
