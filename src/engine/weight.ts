@@ -11,7 +11,7 @@ export const BATCH_TASKS = 500;
 /** A batch that proves heavier than it looked is formed again only past this, since its reading is then wasted. */
 const TOLERATED_WEIGHT = 2 * BATCH_WEIGHT;
 /** A heavier command is a large one. */
-export const LARGE = 500;
+export const LARGE = 300;
 
 const MAX_SHAPES = 20_000;
 
