@@ -16,7 +16,7 @@ export default async function flows(bench: Bench): Promise<void> {
 
   const loads: [string, Work, number][] = [
     ['Reserve, confirm and fulfil a cart of 3', shipping(cartOfThree(SKUS)), 5],
-    ['Availability of 48 SKUs', productPage, 2],
+    ['Availability of 48 SKUs', productPage, 3],
     ['A sold-out SKU', reserving(() => gone, { status: 409 }), 5],
   ];
   for (const [title, work, atLeast] of loads) {

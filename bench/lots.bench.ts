@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bench, type Stocked, timed } from './bench.js';
 import { load, reserving } from './load.js';
 import { catalogue, HOT, PLENTY, race } from './race.js';
@@ -38,12 +39,13 @@ export default async function lots(bench: Bench): Promise<void> {
   bench.report('  as a share of plain', (100 * serials.rate) / plain.rate, '%', { atLeast: 50 });
 
   await load(product, one('RECALL'), { count: 10_000 });
-  const recall = await timed(() => product.call('PATCH', '/v1/items/RECALL/lots/L0', { status: 'recalled' }));
-  const { lots: balances } = await product.call<{ lots: { lot: string; held: number }[] }>(
-    'GET',
-    '/v1/items/RECALL/stock',
-  );
-  if (balances.find((it) => it.lot === 'L1')?.held !== 10_000)
-    throw new Error('the recall did not move every hold');
-  bench.report('Recall of a lot with 10,000 open holds', recall, 'ms', { atMost: 2_000 });
+  const heldOnNextLot = async () =>
+    (await product.call<{ data: [{ held: number }] }>('GET', '/v1/lots?sku=RECALL&lot=L1')).data[0].held;
+  const recall = await timed(async () => {
+    await product.call('PATCH', '/v1/items/RECALL/lots/L0', { status: 'recalled' });
+    while ((await heldOnNextLot()) < 10_000) await sleep(50);
+  });
+  bench.report('Recall of a lot with 10,000 open holds, until all have moved', recall, 'ms', {
+    atMost: 2_000,
+  });
 }

@@ -71,11 +71,12 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
     };
     this.lanes.checkout.sendLargeTo(this.lanes.backoffice);
     for (const standby of standbys.all) {
-      const pool = poolOf(standbys.poolOptions(standby, ENGINE_APPLICATION), 2);
+      const pool = poolOf(standbys.poolOptions(standby, ENGINE_APPLICATION), 3);
       this.standbyLanes.set(standby, lane('read', STANDBY_PATIENCE_MS, pool));
     }
-    for (const other of [this.lanes.backoffice, this.lanes.read, ...this.standbyLanes.values()])
-      other.giveWayTo(this.lanes.checkout);
+    const readLanes = [this.lanes.read, ...this.standbyLanes.values()];
+    for (const other of [this.lanes.backoffice, ...readLanes]) other.giveWayTo(this.lanes.checkout);
+    for (const reads of readLanes) reads.addTwin();
 
     let checking = false;
     this.watchdog = setInterval(() => {

@@ -37,10 +37,10 @@ export interface CommittedBatch extends BatchResult {
 
 /** Runs one batch at a time. While it is in flight the next one gathers; a lone request goes at once. */
 export class Lane {
-  readonly waiting = new WaitingLine();
   private readonly blocked: Blocked;
   private readonly options: BatchOptions;
   private forLarge: Lane | undefined;
+  private twin: Lane | undefined;
   private favoured: Lane | undefined;
   private submitted = 0;
   private running = false;
@@ -52,6 +52,7 @@ export class Lane {
     options: Pick<BatchOptions, 'readOnly' | 'patienceMs' | 'scales'>,
     private readonly report: (result: CommittedBatch) => void,
     private readonly onOutage: (error: unknown) => void,
+    readonly waiting = new WaitingLine(),
   ) {
     this.blocked = new Blocked(pool, (tasks) => {
       this.waiting.putBack(tasks);
@@ -69,6 +70,12 @@ export class Lane {
   /** After each large batch, those whom it kept waiting there, for an item or for the event loop, go first. */
   giveWayTo(lane: Lane): void {
     this.favoured = lane;
+  }
+
+  /** Reads take no locks, so while more wait than a batch holds, one is decided while PostgreSQL reads another. */
+  addTwin(): void {
+    this.twin = new Lane(this.pool, this.options, this.report, this.onOutage, this.waiting);
+    this.twin.favoured = this.favoured;
   }
 
   submit(task: Task): void {
@@ -91,7 +98,9 @@ export class Lane {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       const submitted = this.favoured?.submitted ?? 0;
-      await this.run(this.waiting.take());
+      const tasks = this.waiting.take();
+      this.twin?.start();
+      await this.run(tasks);
       const ran = this.inFlight;
       this.inFlight = [];
       const result = this.committed?.result;

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post } from '@nestjs/common';
 import { type Caller, CurrentCaller, Route } from '../../platform/http/route.js';
 import { CartAvailabilityDto, SkusAvailabilityDto } from './answers.dto.js';
 import { CartWithTermsDto, SkusQuery } from './requests.dto.js';
@@ -27,9 +27,10 @@ export class AvailabilityController {
     summary: 'What is available of each SKU by itself',
     scopes: ['read', 'checkout', 'till'],
     query: SkusQuery,
+    direct: true,
     returns: SkusAvailabilityDto,
   })
-  checkSkus(@Query() query: SkusQuery, @CurrentCaller() caller: Caller) {
+  checkSkus({ query, caller }: { query: SkusQuery; caller: Caller }) {
     return this.reservations.checkSkus(query, caller);
   }
 }

@@ -26,7 +26,7 @@ export class Hydrator {
   readonly incoming = new IncomingHydrator(this);
   private readonly stocks = new Map<number, Stock>();
   private readonly lots = new Map<string, Lot>();
-  private readonly balances = new Map<string, Balance>();
+  private readonly untracked = new Map<number, Balance>();
   private readonly orders = new Map<string, Order>();
   private readonly claims = new Map<string, Claim>();
   private readonly allocationRows = new Set<string>();
@@ -91,14 +91,15 @@ export class Hydrator {
     movedAt,
     lotRow,
   ]: BalanceRow): Balance {
-    const known = this.balances.get(row);
-    if (known) return known;
     const stock = this.stock(itemId);
     const location = this.directory.locationsById.get(locationId)!;
     const lot = lotRow ? this.lot(stock, lotRow) : null;
+    const key = itemId * 2 ** 15 + locationId;
+    const known = lot ? lot.balances.find((it) => it.location === location) : this.untracked.get(key);
+    if (known) return known;
     const balance: Balance = {
       kind: 'balance',
-      row,
+      row: typeof row === 'string' ? row : `(${row[0]},${row[1]})`,
       sku: stock.sku,
       location,
       lot,
@@ -110,7 +111,7 @@ export class Hydrator {
       stored: { onHand, held, committed, countedAt, movedAt },
       allocations: [],
     };
-    this.balances.set(row, balance);
+    if (!lot) this.untracked.set(key, balance);
     stock.balances.push(balance);
     stock.sorted = false;
     lot?.balances.push(balance);

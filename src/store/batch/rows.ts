@@ -27,7 +27,7 @@ export const LOT = `json_build_array(l.ctid, l.number, l.code, ${dayOf('l.expire
   l.batch, l.own_status)`;
 
 export type BalanceRow = [
-  row: string,
+  row: string | [block: number, offset: number],
   itemId: number,
   locationId: number,
   onHand: number,
@@ -40,8 +40,11 @@ export type BalanceRow = [
 const BALANCE = `b.item_id, b.location_id, b.on_hand, b.held, b.committed, ${msOf('b.counted_at')}, ${msOf('b.moved_at')}`;
 export const LOT_BALANCE = `json_build_array(b.ctid, ${BALANCE}, ${lotOf('b', LOT)})`;
 
-/** Read for every line of every cart, so put together as text, at a third of what the JSON functions cost. */
-export const UNTRACKED_BALANCES = `'[' || string_agg(concat('["', b.ctid, '",', b.item_id, ',', b.location_id, ',',
+/**
+ * Read for every line of every cart, so put together as text, at a third of what the JSON functions cost.
+ * The address is two numbers, since JSON.parse would enter so short a text in V8's table of strings.
+ */
+export const UNTRACKED_BALANCES = `'[' || string_agg(concat('[[', btrim(b.ctid::text, '()'), '],', b.item_id, ',', b.location_id, ',',
   b.on_hand, ',', b.held, ',', b.committed, ',', coalesce(${msOf('b.counted_at')}::text, 'null'), ',',
   coalesce(${msOf('b.moved_at')}::text, 'null'), ']'), ',') || ']'`;
 
