@@ -23,8 +23,10 @@ const ANSWER_WITHIN_MS = 4;
  */
 const GIVE_WAY_MS = 2;
 
-/** A large batch rests this long for each checkout that came during it, so a busy shop gets half the time. */
+/** A long batch rests this long for each checkout that came during it, so a busy shop gets half the time. */
 const REST_MS = 2;
+/** Shoppers do not notice a shorter one, such as an import's, which resting would slow by half. */
+const LONG_BATCH_MS = 80;
 
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
@@ -122,7 +124,7 @@ export class Lane {
     await nextTurn();
     await nextTurn();
     const now = performance.now();
-    const restUntil = now + (this.submitted - submittedBefore) * REST_MS;
+    const restUntil = ms > LONG_BATCH_MS ? now + (this.submitted - submittedBefore) * REST_MS : now;
     const isBehind = () =>
       performance.now() < restUntil ||
       this.inFlight.some((task) => task.queuedAt < now) ||

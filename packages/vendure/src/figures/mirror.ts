@@ -35,7 +35,10 @@ export class Mirror {
   async refresh(which: { variantIds: string[] } | { skus: string[] }, done: Task[] = []): Promise<void> {
     const where = 'skus' in which ? { sku: Any(which.skus) } : { variantId: Any(which.variantIds) };
     const links = await this.database.manager.findBy(ItemLink, { ...where, tracked: true });
-    if (links.length === 0) return done.length > 0 ? this.outbox.remove(done) : undefined;
+    if (links.length === 0) {
+      if (done.length > 0) await this.outbox.remove(done);
+      return;
+    }
     const places = await this.locations.all();
     const found = await readLevels(
       this.stockhold.api,
