@@ -16,6 +16,7 @@ import {
 } from './predicates.js';
 
 export interface ReservationFilters extends Named {
+  id?: string[] | undefined;
   reference?: string | undefined;
   customer?: string | undefined;
   /** Whether it is missing units. */
@@ -110,6 +111,7 @@ export async function findReservationIds(
   const cursor = filters.cursor && parameters.add(filters.cursor, 'uuid');
   const reference = filters.reference && parameters.add(filters.reference, 'text');
   const customer = filters.customer && `r.customer = ${parameters.add(filters.customer, 'text')}`;
+  const named = filters.id && `r.id = ANY (${parameters.add(`{${filters.id.join()}}`, 'uuid[]')})`;
   const through = filters.through && parameters.add(filters.through, 'uuid');
   const [past, direction] = filters.oldestFirst ? ['>', 'ASC'] : ['<', 'DESC'];
   const pastCursor = (id: string) =>
@@ -118,6 +120,7 @@ export async function findReservationIds(
       through && `${id} ${filters.oldestFirst ? '<=' : '>='} ${through}`,
     );
   const matches = allOf(
+    named,
     status && hasStatus(status),
     numbers.client && `r.client_id = ${numbers.client}`,
     customer,
@@ -135,6 +138,8 @@ export async function findReservationIds(
   let ways: string[];
   if (reference) {
     ways = withReference(reference).map(first);
+  } else if (named) {
+    ways = [first()];
   } else if (customer) {
     ways = [
       firstOf(

@@ -108,3 +108,16 @@ test.each(['limit=0', 'limit=1001', 'limit=ten', 'limit=Infinity', 'cursor=forge
       expect([list, await verdict(api.get(`/v1/${list}?${query}`))]).toEqual([list, '400 invalid_request']);
   },
 );
+
+test('reservations can be listed by their ids, and only by their owner', async () => {
+  await api.item('BY-ID', {}, 3);
+  const orders = [
+    await api.hold({ 'BY-ID': 1 }),
+    await api.hold({ 'BY-ID': 1 }),
+    await api.hold({ 'BY-ID': 1 }),
+  ];
+  const path = `/v1/reservations?id=${orders[0].id}&id=${orders[2].id}`;
+  expect((await ok(api.get(path))).data).toEqual([orders[2], orders[0]]);
+  expect((await ok((await api.as('checkout', 'stranger')).get(path))).data).toEqual([]);
+  expect((await api.get('/v1/reservations?id=1')).status).toBe(400);
+});

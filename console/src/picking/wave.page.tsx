@@ -2,7 +2,7 @@ import { Alert, Button, Group, Text } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useIsFetching, useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate } from 'react-router';
-import { api, LIVE_MS, type Reservation, unwrap } from '../api/api';
+import { LIVE_MS, type Reservation } from '../api/api';
 import { useLocationNames } from '../api/lookups';
 import { useCan } from '../api/session';
 import { shippedFrom, toPick, wholePick } from '../reservations/allocations';
@@ -15,7 +15,7 @@ import { pathTo, ReservationLink, titleOf } from '../ui/links';
 import { Card, Page, Pending, Problem } from '../ui/page';
 import { SMALL } from '../ui/rows';
 import { Dialog } from '../work/dialog';
-import { hasPicks, ordersAfter, SIZES, wavePath } from './waves';
+import { hasPicks, ordersAfter, readWave, SIZES, wavePath } from './waves';
 
 const unitsIn = (units: { quantity: number }[]) => sum(units, ({ quantity }) => quantity);
 
@@ -73,7 +73,7 @@ export default function WavePage() {
     dataUpdatedAt,
   } = useQuery({
     queryKey: ['wave', ids],
-    queryFn: () => Promise.all(ids.map((id) => unwrap(api.getReservation(id)))),
+    queryFn: () => readWave(ids),
     refetchInterval: 3 * LIVE_MS,
   });
   const naming =

@@ -21,3 +21,10 @@ export async function ordersAfter(lastId: string, location: string, size: number
   }
   return orders;
 }
+
+export async function readWave(ids: string[]): Promise<Reservation[]> {
+  const found = new Map<string, Reservation>();
+  for await (const order of api.listReservations({ id: ids })) found.set(order.id, order);
+  if (found.size < ids.length) throw new Error('The address names an order that does not exist.');
+  return ids.map((id) => found.get(id.toLowerCase())!);
+}

@@ -2691,6 +2691,7 @@ export interface operations {
                 /** @description The `nextCursor` of the page before. */
                 cursor?: string;
                 limit?: number;
+                id?: string[];
                 reference?: string;
                 status?: "held" | "confirmed" | "fulfilled" | "released" | "expired";
                 sku?: string;

@@ -15,6 +15,7 @@ import {
   Optional,
   Quantity,
   Text,
+  Uuid,
   Whole,
 } from '../../platform/validation/fields.js';
 
@@ -165,6 +166,7 @@ export class ReturnDto {
 }
 
 export class ReservationsQuery extends PageQuery {
+  @Optional() @List(null, 1, LIMITS.listedOrders) @Uuid({ each: true }) id?: string[];
   @Optional() @Name() reference?: string;
   @Optional() @OneOf(RESERVATION_STATUSES) status?: ReservationStatus;
   @Optional() @Name() sku?: string;

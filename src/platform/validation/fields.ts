@@ -87,8 +87,9 @@ export const Text = (max: number = LIMITS.noteLength) =>
 /** For answers, which are described but never checked. */
 export const Str = () => IsString();
 
-const formatted = (format: string) => applyDecorators(IsString(), annotate({ format }));
-export const Uuid = () => formatted('uuid');
+const formatted = (format: string, options?: ValidationOptions) =>
+  applyDecorators(IsString(options), annotate({ format }, options));
+export const Uuid = (options?: ValidationOptions) => formatted('uuid', options);
 
 export const Instant = () =>
   applyDecorators(
