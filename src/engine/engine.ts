@@ -32,6 +32,7 @@ const STANDBY_PATIENCE_MS = 1_000;
 @Injectable()
 export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements OnApplicationShutdown {
   readonly lanes: Record<LaneName, Lane>;
+  private readonly spareLane: Lane;
   private readonly standbyLanes = new Map<Standby, Lane>();
   private readonly scales = new Scales();
   private readonly pools: pg.Pool[] = [];
@@ -52,7 +53,7 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
       this.pools.push(pool.on('error', () => undefined));
       return pool;
     };
-    // Two for each lane, one of them ending its batch, and one for each writing lane to wait for a blocked item.
+    // One for each of the five batches that can be in flight, and one for each writing lane to wait for a blocked item.
     const primary = poolOf(database.watch.poolOptions(ENGINE_APPLICATION), Math.min(8, config.poolSize));
 
     const lane = (name: LaneName, patienceMs: number, pool = primary) =>
@@ -69,13 +70,15 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
       backoffice: lane('backoffice', 120_000),
       read: lane('read', 15_000),
     };
+    this.spareLane = lane('backoffice', 120_000);
     this.lanes.checkout.sendLargeTo(this.lanes.backoffice);
     for (const standby of standbys.all) {
       const pool = poolOf(standbys.poolOptions(standby, ENGINE_APPLICATION), 3);
       this.standbyLanes.set(standby, lane('read', STANDBY_PATIENCE_MS, pool));
     }
     const readLanes = [this.lanes.read, ...this.standbyLanes.values()];
-    for (const other of [this.lanes.backoffice, ...readLanes]) other.giveWayTo(this.lanes.checkout);
+    for (const other of [this.lanes.backoffice, this.spareLane, ...readLanes])
+      other.giveWayTo(this.lanes.checkout);
     for (const reads of readLanes) reads.addTwin();
 
     let checking = false;
@@ -94,6 +97,11 @@ export class Engine extends EventEmitter<{ batch: [BatchReport] }> implements On
   /** Resolves after the commit. Rejects with a `Failure` when the outcome is not known or nothing was tried. */
   run<Result>(command: Command<Result>, sender: Sender = { client: SYSTEM }): Promise<Outcome<Result>> {
     return this.submit(this.lanes[command.lane], command, sender);
+  }
+
+  /** For the second half of a long job in the back office, so that the job can use two cores. */
+  runBeside<Result>(command: Command<Result>, sender: Sender): Promise<Outcome<Result>> {
+    return this.submit(this.spareLane, command, sender);
   }
 
   /** For a read whose answer may be a second old. With no standby fit to give it, the primary does. */

@@ -87,7 +87,7 @@ export class Lane {
     }
     this.submitted += 1;
     this.waiting.admit(task);
-    this.start();
+    (this.running && task.weight > LARGE ? (this.twin ?? this) : this).start();
   }
 
   private start(): void {

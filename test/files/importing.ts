@@ -11,7 +11,7 @@ export const upload = (api: Api, file: string | Uint8Array, query = COUNT, heade
 
 /** Does the worker's work, for a service that runs no jobs. */
 export async function finish({ app, api }: Service, { id }: { id: string }) {
-  while (await app.get(ImportWorker).applyNextChunk());
+  while (await app.get(ImportWorker).applyNextChunks());
   return ok(api.get(`/v1/imports/${id}`));
 }
 

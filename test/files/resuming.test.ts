@@ -78,7 +78,7 @@ test('an import that cannot be applied fails, and does not hold up the next', as
     const broken = await ok(upload(service.api, 'sku,qty\nA,1', ADD));
     await service.db.query(`UPDATE stockhold.import_chunks SET lines = '{}'`);
     const next = await ok(upload(service.api, 'sku,qty\nB,1', ADD));
-    await service.app.get(ImportWorker).applyNextChunk();
+    await service.app.get(ImportWorker).applyNextChunks();
     expect((await ok(service.api.get(`/v1/imports/${broken.id}`))).status).toBe('queued');
     expect(await finish(service, next)).toMatchObject({ status: 'completed', applied: 1 });
     expect(await finish(service, broken)).toMatchObject({ status: 'failed', applied: 0, problemCount: 1 });
@@ -89,6 +89,25 @@ test('an import that cannot be applied fails, and does not hold up the next', as
     );
     expect(await finish(service, stopped)).toMatchObject({ status: 'failed', skipped: 2, rejected: 2 });
     expect(await imported(service, 'sku,qty\nC,1\nC,2', ADD)).toMatchObject({ applied: 2 });
+  } finally {
+    await service.stop();
+  }
+});
+
+test('when one of two chunks cannot be applied, only its own rows are rejected', async () => {
+  const service = await startService({ logLevel: 'silent' });
+  try {
+    const accepted = await ok(upload(service.api, DELIVERY, ADD));
+    await service.db.query(
+      `UPDATE stockhold.import_chunks SET lines = jsonb_set(lines::jsonb, '{0,6}', '0.5') WHERE number = 0`,
+    );
+    const { status, applied, rejected } = await finish(service, accepted);
+    expect({ status, applied, rejected }).toEqual({
+      status: 'failed',
+      applied: (await totals(service.db)).items,
+      rejected: ROWS - applied,
+    });
+    expect(applied).toBeGreaterThan(0);
   } finally {
     await service.stop();
   }

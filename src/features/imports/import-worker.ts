@@ -29,7 +29,6 @@ type QueuedChunk = (Chunk | (ItemChunk & { mode: 'items' })) & {
   id: string;
   client: string;
   number: number;
-  isLast: boolean;
 };
 
 /** A chunk that format 1 applied, and did not live to record, has its outcome in that release's words. */
@@ -38,11 +37,19 @@ type Outcome = Partial<Omit<ChunkOutcome, 'effects'>> & {
 };
 
 // Imports are applied in the order in which they were checked.
-const NEXT_CHUNK = `
+const NEXT_CHUNKS = `
   SELECT i.id, i.client, i.mode, i.reference, i.lease_token AS "leaseToken", c.number, c.lines,
-         c.number + 1 = i.chunks AS "isLast", (extract(epoch FROM i.created_at) * 1000)::float8 AS "checkedAt"
-  FROM (SELECT * FROM stockhold.imports WHERE finished_at IS NULL ORDER BY created_at, id LIMIT 1) i
-  JOIN stockhold.import_chunks c ON c.import_id = i.id AND c.number = i.chunks_done`;
+         (extract(epoch FROM i.created_at) * 1000)::float8 AS "checkedAt"
+  FROM (SELECT * FROM stockhold.imports WHERE finished_at IS NULL ORDER BY created_at, id LIMIT 1) i,
+       LATERAL (SELECT * FROM stockhold.import_chunks WHERE import_id = i.id ORDER BY number LIMIT 2) c
+  ORDER BY c.number`;
+
+/** Then neither need come first. A kit in a file of items depends on rows before it. */
+function shareNoItem(first: QueuedChunk, second: QueuedChunk): boolean {
+  if (first.mode === 'items' || second.mode === 'items') return false;
+  const skus = new Set(first.lines.map(([, , sku]) => sku));
+  return !second.lines.some(([, , sku]) => skus.has(sku));
+}
 
 const CAUSES = `SELECT notes, problems, findings->'columns' AS columns FROM stockhold.imports WHERE id = $1`;
 
@@ -67,7 +74,7 @@ const RECORD_OUTCOME = `
                   WHEN (refused OR refusals) AND NOT skip_invalid THEN 'failed' ELSE 'completed' END,
     finished_at = CASE WHEN chunks_done + 1 = chunks THEN stockhold.clock() END,
     lease_token = CASE WHEN chunks_done + 1 < chunks THEN lease_token END
-  FROM done, found WHERE i.id = done.import_id`;
+  FROM done, found WHERE i.id = done.import_id RETURNING finished_at`;
 
 const COUNT_FAULT = 'UPDATE stockhold.imports SET faults = faults + 1 WHERE id = $1';
 
@@ -122,17 +129,24 @@ export class ImportWorker {
     sweeps: Sweeps,
   ) {
     sweeps.every(APPLY_IMPORTS, SWEEP_MS, async (signal) => {
-      while (!signal.aborted && (await this.applyNextChunk()));
+      while (!signal.aborted && (await this.applyNextChunks()));
     });
     sweeps.every(FORGET_IMPORTS, FORGET_MS, () => database.query(FORGET, [config.retentionDays]));
   }
 
   /** False when there is nothing to do. */
-  async applyNextChunk(): Promise<boolean> {
-    const [chunk] = await this.database.query<QueuedChunk[]>(NEXT_CHUNK);
+  async applyNextChunks(): Promise<boolean> {
+    const [chunk, next] = await this.database.query<QueuedChunk[]>(NEXT_CHUNKS);
     if (!chunk) return false;
     try {
-      await this.record(chunk, await this.apply(chunk));
+      const chunks = next && shareNoItem(chunk, next) ? [chunk, next] : [chunk];
+      const runs = await Promise.allSettled(
+        chunks.map((it) => this.apply(it, it === chunk ? 'run' : 'runBeside')),
+      );
+      // What was applied is recorded before the import can give up, or its rows would be listed as rejected.
+      for (const [at, run] of runs.entries())
+        if (run.status === 'fulfilled') await this.record(chunks[at]!, run.value);
+      for (const run of runs) if (run.status === 'rejected') throw run.reason;
     } catch (err) {
       if (asFailure(err)) throw err;
       this.log.error({ err, importId: chunk.id, chunk: chunk.number }, 'a chunk of an import failed');
@@ -142,10 +156,10 @@ export class ImportWorker {
     return true;
   }
 
-  private async apply(chunk: QueuedChunk): Promise<Outcome> {
+  private async apply(chunk: QueuedChunk, way: 'run' | 'runBeside'): Promise<Outcome> {
     const key = chunkKey(chunk.id, chunk.number);
     const command: Command<Outcome> = chunk.mode === 'items' ? importItems(chunk) : importChunk(chunk);
-    const outcome = await this.engine.run(command, {
+    const outcome = await this.engine[way](command, {
       client: chunk.client,
       idempotency: { key, fingerprint: '' },
     });
@@ -155,7 +169,7 @@ export class ImportWorker {
 
   /** Stock may have changed since the file was checked, so a line can still be refused. */
   private async record(chunk: QueuedChunk, outcome: Outcome): Promise<void> {
-    const { id, number, isLast } = chunk;
+    const { id, number } = chunk;
     const { applied, skipped, unapplied = [], remarks = [] } = outcome;
     let found: Record<'problems' | 'notes', Remark[]> = { problems: [], notes: [] };
     let causes: (string | null)[] = [null, null];
@@ -177,7 +191,8 @@ export class ImportWorker {
         JSON.stringify(causesOf(found[kind], stored[kind])),
       );
     }
-    await this.database.query(RECORD_OUTCOME, [id, number, applied, skipped, asJson(found), ...causes]);
-    if (isLast) await this.database.query(DROP_APPLIED_ROWS, [id]);
+    const values = [id, number, applied, skipped, asJson(found), ...causes];
+    const [[progress]] = await this.database.query<[{ finished_at: Date | null }[]]>(RECORD_OUTCOME, values);
+    if (progress?.finished_at) await this.database.query(DROP_APPLIED_ROWS, [id]);
   }
 }

@@ -16,7 +16,7 @@ export async function follow(app: INestApplicationContext, { id, rows }: ImportD
       const { applied, skipped, finishedAt } = await queries.progress(id);
       bar.update(applied + skipped);
       if (finishedAt) return await queries.get(id);
-      await worker.applyNextChunk();
+      await worker.applyNextChunks();
     }
   } finally {
     bar.stop();

@@ -65,19 +65,19 @@ export class Preview {
     if (!query.dryRun)
       await transaction.query('DELETE FROM stockhold.import_chunks WHERE import_id = $1', [id]);
 
-    // The rules decide one chunk while the last is stored and the next is read.
-    let recordLast = () => Promise.resolve();
+    // The rules decide two chunks while the last is stored and the next is read.
+    const unrecorded: (() => Promise<void>)[] = [];
     for await (const lines of chunksOf(check)) {
       const deciding = engine.run(dryRun(importChunk({ ...chunk, lines })), { client: caller.client });
       deciding.catch(() => undefined);
-      await recordLast();
-      recordLast = async () => {
+      unrecorded.push(async () => {
         const outcome = await deciding;
         if (outcome instanceof Refusal) throw Failure.of(outcome);
         await preview.record(lines, outcome.result);
-      };
+      });
+      if (unrecorded.length > 2) await unrecorded.shift()!();
     }
-    await recordLast();
+    for (const record of unrecorded) await record();
     return preview;
   }
 
