@@ -5,7 +5,7 @@ import writeXlsx from 'write-excel-file/node';
 import { FORGET_IMPORTS } from '../../src/features/imports/import-worker.js';
 import { Sweeps } from '../../src/platform/queue/sweeps.js';
 import { ADMIN_KEY, type Api, ok } from '../support/api.js';
-import { eventually, type Service, startService } from '../support/service.js';
+import { eventually, type Service, spawnService, startService } from '../support/service.js';
 import { COUNT, csv, finish, imported, upload } from './importing.js';
 import { inlineCells, rawWorkbook } from './workbooks.js';
 
@@ -403,16 +403,23 @@ describe('the request', () => {
   test.each([
     ['in a few rows', 9, 16_000],
     ['in many rows', 7_000, 21],
-  ])('a small workbook that names one long text %s is refused', async (_, rows, cells) => {
-    const workbook = rawWorkbook({
-      strings: `<si><t>${'x'.repeat(32_767)}</t></si>`,
-      rows: `<row>${inlineCells('sku', 'qty')}</row>${`<row>${'<c t="s"><v>0</v></c>'.repeat(cells)}</row>`.repeat(rows)}`,
-    });
-    expect((await upload(api, workbook, `${COUNT}&dryRun=true`)).body).toMatchObject({
-      status: 413,
-      code: 'too_large',
-    });
-  });
+  ])(
+    'a small workbook that names one long text %s is refused, within 200 MB of heap',
+    async (_, rows, cells) => {
+      const workbook = rawWorkbook({
+        strings: `<si><t>${'x'.repeat(32_767)}</t></si>`,
+        rows: `<row>${inlineCells('sku', 'qty')}</row>${`<row>${'<c t="s"><v>0</v></c>'.repeat(cells)}</row>`.repeat(rows)}`,
+      });
+      const capped = await spawnService(
+        { DATABASE_URL: service.db.url, NODE_OPTIONS: '--max-old-space-size=200' },
+        ['serve', '--role', 'api'],
+      );
+      const { body } = await upload(capped.api, workbook, `${COUNT}&dryRun=true`).finally(() =>
+        capped.stop(),
+      );
+      expect(body).toMatchObject({ status: 413, code: 'too_large' });
+    },
+  );
 
   test('too many rows, and a workbook that unpacks too far, are refused', async () => {
     const rows = await upload(api, `sku,qty\n${'A,1\n'.repeat(1_000_001)}`);

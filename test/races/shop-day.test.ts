@@ -121,6 +121,22 @@ test('50 carts of one customer get no more than the limit of 2', async () => {
   expect((await one.stock('CODEINE')).available).toBe(98);
 });
 
+test('200 carts get exactly the 50 that are presold, and the goods cover the paid first, oldest first', async () => {
+  await one.item('PRESOLD');
+  const due = { expectedOn: '2099-01-01', presell: true, lines: linesOf({ PRESOLD: 50 }) };
+  const { id } = await ok(one.post('/v1/incoming', due));
+  const answers = await times(200, (index) => either(index).reserve({ PRESOLD: 1 }));
+  expect(tally(answers)).toEqual({ 201: 50, '409 insufficient_stock': 150 });
+
+  const ids = answers.flatMap(({ status, body }) => (status === 201 ? body.id : [])).sort();
+  const paid = ids.slice(-10);
+  await Promise.all(paid.map((id, index) => ok(either(index).act({ id }, 'confirm'))));
+  await ok(two.post(`/v1/incoming/${id}/receive`, { lines: linesOf({ PRESOLD: 25 }) }));
+  const { data: covered } = await ok(one.get('/v1/reservations?sku=PRESOLD&short=false&first=oldest'));
+  expect(covered.map((it) => it.id)).toEqual([...ids.slice(0, 15), ...paid]);
+  expect(verdictOf(await one.reserve({ PRESOLD: 1 }))).toBe('409 insufficient_stock');
+});
+
 test('cancelled lines are replayed as amendments before shipping, and as returns after it', async () => {
   const { sales, cancelled } = await trade();
   const orders = sales.map((lines, at) => ({
