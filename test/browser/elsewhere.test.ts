@@ -102,7 +102,8 @@ describe('the examples in /docs', () => {
     const faults = [];
     for (const [template, methods] of Object.entries<any>(paths)) {
       for (const [method, { parameters, requestBody }] of Object.entries<any>(methods)) {
-        const given = (place: string) => parameters.filter((it) => it.in === place && it.required);
+        const given = (place: string) =>
+          parameters.filter((it) => it.in === place && (it.required || it.example));
         const path = template.replace(
           /{(\w+)}/g,
           (_, name) =>

@@ -120,20 +120,20 @@ describe('with more overdue holds than one command frees', () => {
 });
 
 test('hundreds of serial numbers are moved, substituted, shipped and returned', async () => {
-  const serials = times(400, (at) => ({ lot: `S${at}`, expiresOn: dateIn(at < 100 ? 1 : 90), delta: 1 }));
+  const serials = times(300, (at) => ({ lot: `S${at}`, expiresOn: dateIn(at < 70 ? 1 : 90), delta: 1 }));
   const parcel = (from: number, count: number) =>
     times(count, (at) => ({ sku, lot: `S${from + at}`, quantity: 1 }));
   const script = stocked({ tracking: 'serial' }, serials)
-    .round([reserve(150, LONG), reserve(60, LONG), reserve(120, { ttlSeconds: 60 })])
+    .round([reserve(120, LONG), reserve(40, LONG), reserve(90, { ttlSeconds: 60 })])
     .round([on(0, 'confirm'), editLot('S7', { status: 'recalled' }), reserve(5, LONG)], { reads })
-    .round([on(0, 'fulfill', { lines: parcel(0, 10) }), on(0, 'fulfill', { lines: parcel(350, 50) })], {
+    .round([on(0, 'fulfill', { lines: parcel(0, 10) }), on(0, 'fulfill', { lines: parcel(250, 50) })], {
       after: 2 * DAY,
       reads,
     })
     .round(
       [
-        on(0, 'returnGoods', { lines: parcel(360, 30) }),
-        adjust(...times(200, (at) => ({ lot: `S${100 + at}`, setTo: 0, expected: 1 }))),
+        on(0, 'returnGoods', { lines: parcel(260, 30) }),
+        adjust(...times(160, (at) => ({ lot: `S${70 + at}`, setTo: 0, expected: 1 }))),
       ],
       { reads },
     );

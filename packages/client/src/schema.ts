@@ -4947,6 +4947,7 @@ export interface operations {
             query: {
                 /** @example MUG */
                 sku: string;
+                /** @example L1 */
                 lot?: string;
                 /** @description In place of `lot`. */
                 batch?: string;

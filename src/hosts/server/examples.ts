@@ -32,6 +32,7 @@ const REQUESTS: Partial<Record<string, { parameters?: Record<string, unknown>; b
   editLot: { body: { note: 'Checked' } },
   renameItem: { body: { to: 'MUG-WHITE' } },
   renameLot: { body: { to: 'L2' } },
+  exportTrace: { parameters: { lot: 'L1' } },
   scan: { parameters: { code: 'MUG' } },
   createImport: { parameters: { mode: 'add' }, body: 'sku,quantity\nMUG,5\n' },
   createWebhook: { body: { url: 'https://example.com/stockhold', enabled: false } },
@@ -40,8 +41,11 @@ const REQUESTS: Partial<Record<string, { parameters?: Record<string, unknown>; b
 const valueOf = (name: string, schema: Schema): unknown =>
   VALUES[name] ?? (schema.enum as unknown[] | undefined)?.[0];
 
-export function parameterExample(operation: string, name: string, schema: Schema): unknown {
-  const value = REQUESTS[operation]?.parameters?.[name] ?? valueOf(name, schema);
+/** One that is not required, and so comes with no schema, has an example only if it is given above. */
+export function parameterExample(operation: string, name: string, schema: Schema | null): unknown {
+  const given = REQUESTS[operation]?.parameters?.[name];
+  if (!schema) return given;
+  const value = given ?? valueOf(name, schema);
   return schema.type === 'array' ? [value] : value;
 }
 

@@ -87,7 +87,7 @@ class Document {
     const { properties = {}, required = [] } = schemaOf(dto, this.reference);
     return Object.entries(properties).map(([name, { description, ...schema }]) => {
       const isRequired = required.includes(name) && schema.default === undefined;
-      const example = isRequired ? parameterExample(operation, name, schema) : undefined;
+      const example = parameterExample(operation, name, isRequired ? schema : null);
       return { name, in: place, required: isRequired, description, schema, example };
     });
   }
