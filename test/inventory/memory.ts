@@ -128,7 +128,12 @@ export class Memory {
       return;
     }
     stocks.set(newName, stocks.get(oldName)).set(oldName, null);
-    const records = new Set<any>([...stocks.values(), ...reservations.values(), ...this.lots]);
+    const records = new Set<any>([
+      ...stocks.values(),
+      ...reservations.values(),
+      ...this.lots,
+      ...stocks.get(newName).batches.values(),
+    ]);
     for (const record of records) {
       for (const [field, value] of Object.entries(record ?? {})) {
         if (field === 'skus') record.skus = record.skus.map((it) => (it === oldName ? newName : it));
