@@ -9,7 +9,7 @@ import type { Task } from './task.js';
 import { ConnectionLost } from '../platform/database/transaction.js';
 import { firstBatch } from './turns.js';
 import { WaitingLine } from './waiting-line.js';
-import { LARGE, Overweight, weightOf } from './weight.js';
+import { BATCH_WEIGHT, LARGE, Overweight, weightOf } from './weight.js';
 
 /** Races lost in a row before the batch is split. Each retry sees what the winner wrote. */
 const RETRIES = 8;
@@ -25,8 +25,8 @@ const GIVE_WAY_MS = 2;
 
 /** A long batch rests this long for each checkout that came during it, so a busy shop gets half the time. */
 const REST_MS = 2;
-/** Shoppers do not notice a shorter one, such as an import's, which resting would slow by half. */
-const LONG_BATCH_MS = 80;
+/** Shoppers do not notice a batch within both, such as an import's, which resting would slow by half. */
+const SHORT = { ms: 80, weight: 2 * BATCH_WEIGHT };
 
 /** Unique violation, deadlock, and a row that moved. */
 const RACES = new Set(['23505', '40P01', '40001']);
@@ -108,7 +108,9 @@ export class Lane {
       const result = this.committed?.result;
       if (result && this.favoured && weightOf(ran) > LARGE) {
         this.answer();
-        await this.favoured.catchUp(submitted, result.endedAt - result.startedAt);
+        const ms = result.endedAt - result.startedAt;
+        const isShort = ms <= SHORT.ms && weightOf(ran) <= SHORT.weight;
+        await this.favoured.catchUp(submitted, ms, isShort ? 0 : REST_MS);
       } else if (result?.queued && this.waiting.length > 0) {
         this.answer();
         await sleep(GIVE_WAY_MS);
@@ -119,12 +121,12 @@ export class Lane {
   }
 
   /** Resolves when all who have asked by now are served and the lane has had its rest, or after `ms`. */
-  private async catchUp(submittedBefore: number, ms: number): Promise<void> {
+  private async catchUp(submittedBefore: number, ms: number, restMs: number): Promise<void> {
     // Requests that came while the event loop was busy have yet to be read.
     await nextTurn();
     await nextTurn();
     const now = performance.now();
-    const restUntil = ms > LONG_BATCH_MS ? now + (this.submitted - submittedBefore) * REST_MS : now;
+    const restUntil = now + (this.submitted - submittedBefore) * restMs;
     const isBehind = () =>
       performance.now() < restUntil ||
       this.inFlight.some((task) => task.queuedAt < now) ||

@@ -1,6 +1,7 @@
 import { Alert, Button, Group, Text } from '@mantine/core';
 import { IconPrinter } from '@tabler/icons-react';
 import { useIsFetching, useMutation, useQuery } from '@tanstack/react-query';
+import { useDeferredValue } from 'react';
 import { useNavigate } from 'react-router';
 import { LIVE_MS, type Reservation } from '../api/api';
 import { useLocationNames } from '../api/lookups';
@@ -76,6 +77,8 @@ export default function WavePage() {
     queryFn: () => readWave(ids),
     refetchInterval: 3 * LIVE_MS,
   });
+  // The shelves come first, since drawing a hundred orders takes as long again.
+  const drawn = useDeferredValue(orders);
   const naming =
     useIsFetching({ queryKey: ['name'], predicate: ({ state }) => state.data === undefined }) > 0;
   const next = useMutation({
@@ -98,7 +101,7 @@ export default function WavePage() {
           <Button variant="default" loading={next.isPending} onClick={() => next.mutate()}>
             Next wave
           </Button>
-          <Button leftSection={<IconPrinter size={16} />} loading={naming} onClick={() => print()}>
+          <Button leftSection={<IconPrinter size={16} />} loading={naming || !drawn} onClick={() => print()}>
             Print
           </Button>
         </>
@@ -109,7 +112,7 @@ export default function WavePage() {
       <Card title="From the shelves">
         <PickList units={units} shipped={shippedFrom(orders, location)} whole />
       </Card>
-      {orders.map((order, at) => (
+      {drawn?.map((order, at) => (
         <Order key={order.id} order={order} place={at + 1} location={location} />
       ))}
     </Page>

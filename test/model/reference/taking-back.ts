@@ -28,10 +28,14 @@ const stillOut = (take) => take.shipped - take.returned;
 const lotToday = (w: World, { shelf: { sku, lot } }) => lot && findLot(w, sku, lot.code);
 
 /** Shares a parcel out among the takes that it shipped from. */
-function sourcesOf(w: World, { sku, lot, location, quantity, parts }) {
+function sourcesOf(
+  w: World,
+  { sku, lot, location, quantity, parts },
+  hasShipped = (take) => take.shipped > 0,
+) {
   const shipped = parts
     .flatMap((part) => sortedTakes(w, part).map((take) => ({ part, take })))
-    .filter(({ take }) => take.shipped > 0);
+    .filter(({ take }) => hasShipped(take));
   const tracked = isTracked(w, sku);
   const restocked =
     w.items[sku].components || shipped.some(({ take }) => Boolean(take.shelf.lot) !== tracked);
@@ -99,8 +103,12 @@ export function unfulfill(w: World, order, { lines }) {
   if (parcels.length === 0) return order.undone || refuse('invalid_state');
 
   const [back, corrections] = [[], []];
+  // Whether a line must name its lot does not depend on the lines before it.
+  const shipped = new Set(
+    order.parts.flatMap((part) => sortedTakes(w, part)).filter((take) => take.shipped > 0),
+  );
   for (const parcel of parcels) {
-    for (const { part, take, units } of sourcesOf(w, parcel)) {
+    for (const { part, take, units } of sourcesOf(w, parcel, (it) => shipped.has(it))) {
       const shelf = shelfAt(w, part.sku, take.shelf.location, lotToday(w, take));
       take.shipped -= units;
       takeOf(part, shelf).open += units;

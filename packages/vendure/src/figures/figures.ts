@@ -18,6 +18,19 @@ import { readLevels, Stockhold } from '../stockhold.js';
 
 const PLENTY: AvailableStock = { stockOnHand: 2 ** 30, stockAllocated: 0 };
 
+/** With so many in the copy, a shopper's cart need not wait for Stockhold, which decides at payment anyway. */
+const MORE_THAN_A_CART = 100;
+
+function figuresAt({ available, backorderable, locations }: Levels, codes: string[], own = 0) {
+  const here = locations.filter((it) => codes.includes(it.location));
+  // Safety stock is kept once over all locations, so their figures can add up to more than there is.
+  const free = Math.min(
+    available,
+    sum(here, (it) => it.available),
+  );
+  return { stockOnHand: sum(here, (it) => it.onHand), saleable: free + backorderable + own };
+}
+
 /** Answers Vendure's questions about a variant's stock: a query's from the copy, and a mutation's from Stockhold. */
 @Injectable()
 export class Figures {
@@ -42,21 +55,13 @@ export class Figures {
     if (!link?.levels) return null;
     const codes = (await this.placesOf(ctx)).map((it) => it.code);
     const db = this.database.of(ctx);
+    const copied = figuresAt(link.levels, codes);
+    const isPlenty = ctx.apiType === 'shop' && copied.saleable >= MORE_THAN_A_CART;
     const live =
-      isInTransaction(db) && codes.length > 0
+      isInTransaction(db) && codes.length > 0 && !isPlenty
         ? await this.stockhold.promptly((api) => this.ask(api, db, ctx, link.sku, codes))
         : undefined;
-    const { available, backorderable, locations } = live?.levels ?? link.levels;
-    const here = locations.filter((it) => codes.includes(it.location));
-    const stockOnHand = sum(here, (it) => it.onHand);
-    // Safety stock is kept once over all locations, so their figures can add up to more than there is.
-    const saleable =
-      Math.min(
-        available,
-        sum(here, (it) => it.available),
-      ) +
-      backorderable +
-      (live?.own ?? 0);
+    const { stockOnHand, saleable } = live?.levels ? figuresAt(live.levels, codes, live.own) : copied;
     // Vendure takes the threshold off again, and Stockhold has allowed for it already.
     return { stockOnHand, stockAllocated: stockOnHand - saleable - (link.told?.threshold ?? 0) };
   }
