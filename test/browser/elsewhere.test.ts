@@ -59,12 +59,16 @@ test('in Firefox, a delivery is scanned in, survives a reload and is saved', asy
   await page.locator('input[name=key]').click();
   await page.evaluate(`document.activeElement.value = '${ADMIN_KEY}'`);
   await Promise.all([page.waitForNavigation(), page.keyboard.press('Enter')]);
+  await says('Nothing scanned yet');
   await page.locator('h1 ::-p-text(Receive)').click();
-  // The driver cannot keep a scanner's pace on a busy machine, so the page makes the fast one's keys itself.
+  // The driver cannot keep a scanner's pace on a busy machine, so the page makes the keys itself.
   const code = '(01)09506000134352(17)310300(10)A/1';
   await page.evaluate(`for (const key of [...'${code}', 'Enter'])
     document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))`);
-  await page.keyboard.type(`${code}\n`, { delay: 60 });
+  await says('lot A/1: 1');
+  await page.locator('input[aria-label^=Barcode]').click();
+  await page.evaluate(`document.execCommand('insertText', false, '${code}')`);
+  await page.keyboard.press('Enter');
   await says('lot A/1: 2');
   await page.reload();
   await page.locator('::-p-text(Receive 2 units)').click();
