@@ -100,7 +100,7 @@ describe.each([
 
   test('it holds the product and no benchmark', () => {
     const installed = join(project, 'node_modules/stockhold');
-    expect(readdirSync(join(installed, 'dist')).sort()).toEqual(['console', 'migrations', 'src']);
+    expect(readdirSync(join(installed, 'dist')).sort()).toEqual(['console', 'migrations', 'packages', 'src']);
   });
 
   test('serve takes an order and shows the console', () =>
