@@ -68,7 +68,8 @@ export async function largeWrites(bench: Bench): Promise<void> {
       for (const sellable of [false, true])
         await shop.product.call('PUT', '/v1/locations/north', { sellable });
     },
-    'A dry run of a file of 10,000 rows': () => post('imports?mode=set&asOf=now&createItems=true&dryRun=true', csv),
+    'A dry run of a file of 10,000 rows': () =>
+      post('imports?mode=set&asOf=now&createItems=true&dryRun=true', csv),
   };
   for (const [title, work] of Object.entries(calls)) await repeat(bench, shop, title, work);
 }
