@@ -503,18 +503,17 @@ describe('while Stockhold is down', () => {
 
   test('money that has been taken places the order, which is then confirmed or refunded', async () => {
     const comb = await rig.variant('COMB', 2);
-    const [lucky, unlucky] = [
-      await rig.shopper().startPaying([comb, 1]),
-      await rig.shopper().startPaying([comb, 1]),
-    ];
+    const shoppers = [await rig.shopper().startPaying([comb, 1]), await rig.shopper().startPaying([comb, 1])];
     rig.network.isCut = true;
-    for (const { order } of [lucky, unlucky]) await rig.webhook(order);
-    expect((await rig.admin.order(unlucky.order)).state).toBe('PaymentSettled');
+    for (const { order } of shoppers) await rig.webhook(order);
+    expect((await rig.admin.order(shoppers[1].order)).state).toBe('PaymentSettled');
     await lapse();
     await rig.api.paid({ COMB: 1 });
     rig.network.isCut = false;
 
     await rig.agreeOn(comb, { onHand: 2, committed: 2 });
+    // The outage may end between the two tries, so either can come first.
+    const [lucky, unlucky] = shoppers.toSorted((a, b) => rig.card(a.order).length - rig.card(b.order).length);
     expect([rig.card(lucky.order), rig.card(unlucky.order)]).toEqual([['charged'], ['charged', 'refunded']]);
     expect(await rig.admin.order(unlucky.order)).toMatchObject({
       state: 'Cancelled',
